@@ -1,0 +1,1 @@
+//! Trait-driven analyses for implir: calls, convergence, indexing and facts.

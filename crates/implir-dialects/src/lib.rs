@@ -1,0 +1,1 @@
+//! MLIR's core dialects, written in the implir DSL.

@@ -1,0 +1,1 @@
+//! The implir IR: ops, traits, types, attributes, the verifier and MLIR text.

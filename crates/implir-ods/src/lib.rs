@@ -1,0 +1,1 @@
+//! The shapes of implir ops, their checks, and the assembly-format compiler.

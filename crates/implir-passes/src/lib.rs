@@ -1,0 +1,1 @@
+//! Trait-driven passes for implir: the inliner, rewriting, conversion and clean-ups.

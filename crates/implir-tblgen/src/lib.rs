@@ -1,0 +1,1 @@
+//! TableGen import and reference docs for implir.

@@ -1,0 +1,1 @@
+//! An MLIR-style op and trait system in which traits imply traits.

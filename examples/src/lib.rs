@@ -1,0 +1,1 @@
+//! Out-of-tree dialects that use only `implir`.

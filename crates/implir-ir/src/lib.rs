@@ -1,1 +1,78 @@
 //! The implir IR: ops, traits, types, attributes, the verifier and MLIR text.
+//!
+//! Depend on the `implir` crate, which re-exports this one with the dialects and passes.
+
+pub mod builtin;
+pub mod constraints;
+pub mod format;
+pub mod infer;
+pub mod limits;
+pub mod traits;
+
+mod affine;
+mod attrs;
+mod cfg;
+mod context;
+mod def;
+mod diagnostic;
+mod dsl;
+mod fold;
+mod intern;
+mod ir;
+mod kind;
+mod loc;
+mod name;
+mod parametric;
+mod symbols;
+mod syntax;
+mod text;
+mod trait_table;
+mod types;
+mod verify;
+
+pub use affine::*;
+pub use attrs::*;
+pub use cfg::*;
+pub use context::*;
+pub use def::*;
+pub use diagnostic::*;
+pub use dsl::*;
+pub use fold::*;
+pub use hashbrown::{HashMap, HashSet};
+pub use ir::*;
+pub use kind::*;
+pub use loc::*;
+pub use name::*;
+pub use parametric::*;
+pub use symbols::*;
+pub use syntax::*;
+pub use text::*;
+pub use trait_table::*;
+pub use types::*;
+
+/// Everything that a dialect or a pass needs, in one `use`.
+pub mod prelude {
+    pub use crate::constraints::*;
+    pub use crate::traits::*;
+    pub use crate::*;
+}
+
+/// A short list of types.
+pub type TypeList = smallvec::SmallVec<[Type; 4]>;
+
+/// A short list of values.
+pub type ValueList = smallvec::SmallVec<[ValueId; 4]>;
+
+/// Runs `step` of a recursion, on a new stretch of stack if this one is nearly used up.
+#[inline]
+pub fn grow_stack<R>(step: impl FnOnce() -> R) -> R {
+    stacker::maybe_grow(128 << 10, 2 << 20, step)
+}
+
+/// The candidate that `word` is most likely a misspelling of, if any is close.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let limit = (word.len() / 3).clamp(1, 3);
+    let close = candidates.into_iter().filter(|known| known.len().abs_diff(word.len()) <= limit);
+    let scored = close.map(|known| (strsim::damerau_levenshtein(word, known), known));
+    scored.filter(|(distance, _)| *distance <= limit).min().map(|(_, known)| known)
+}

@@ -187,6 +187,12 @@ impl Body {
         Links { region_body: header[2], regions, successors: &rest[..header[1] as usize] }
     }
 
+    pub fn may_need_aliases(&self) -> bool {
+        let attributes = self.ops.iter().map(|op| op.attributes).chain(self.properties.iter().copied());
+        attributes.flatten().any(|attr| attr.needs_alias())
+            || self.values.iter().filter_map(|value| value.ty).any(|ty| ty.needs_alias())
+    }
+
     #[inline]
     pub fn new_value(&mut self, ty: Type, owner: u32, number: u32) -> u32 {
         let index = next_index(&self.values);

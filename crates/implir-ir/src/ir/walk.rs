@@ -25,6 +25,13 @@ impl<'a> Op<'a> {
         Walk::over(Some(self), Some(self))
     }
 
+    /// As [`Op::walk`], but not into the ops that [own their body](Op::owns_body), such as
+    /// functions. Those are returned, to be worked on side by side.
+    pub fn walk_outside_functions(self) -> impl Iterator<Item = Op<'a>> + Clone {
+        let mut walk = self.walk();
+        std::iter::from_fn(move || walk.next().inspect(|op| walk.descend = !op.owns_body()))
+    }
+
     /// This op and everything in it, each op after what it holds.
     pub fn walk_post_order(self) -> PostOrder<'a> {
         PostOrder { next: Some(innermost_first(self)), last: self.id() }

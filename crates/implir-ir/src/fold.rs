@@ -1,0 +1,82 @@
+//! What folding an op gives, and reading constants.
+
+use smallvec::SmallVec;
+
+use crate::traits::ConstantLike;
+use crate::{Attr, Op, Value, ValueId};
+
+/// What one result of an op folds to.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum FoldResult {
+    /// A value that exists already.
+    Value(ValueId),
+    /// A constant, which the op's dialect turns into an op.
+    Constant(Attr),
+}
+
+/// What all results of an op fold to. For one result, convert an [`Attr`] or a [`Value`] with `into`.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct Folded(SmallVec<[FoldResult; 2]>);
+
+impl std::ops::Deref for Folded {
+    type Target = [FoldResult];
+
+    fn deref(&self) -> &[FoldResult] {
+        &self.0
+    }
+}
+
+impl From<Attr> for FoldResult {
+    fn from(constant: Attr) -> Self {
+        FoldResult::Constant(constant)
+    }
+}
+
+impl From<Value<'_>> for FoldResult {
+    fn from(value: Value<'_>) -> Self {
+        FoldResult::Value(value.id())
+    }
+}
+
+impl<T: Into<FoldResult>> From<T> for Folded {
+    fn from(result: T) -> Self {
+        Folded::from_iter([result])
+    }
+}
+
+impl<T: Into<FoldResult>> FromIterator<T> for Folded {
+    fn from_iter<I: IntoIterator<Item = T>>(results: I) -> Self {
+        Folded(results.into_iter().map(Into::into).collect())
+    }
+}
+
+impl Op<'_> {
+    /// The value of a [`ConstantLike`] op: what it folds to, or else its `value` attribute.
+    #[inline]
+    pub fn constant(self) -> Option<Attr> {
+        if !self.has_trait::<ConstantLike>() {
+            return None;
+        }
+        match self.kind().def()?.hooks.fold {
+            None => self.attr("value"),
+            Some(fold) => match *fold(self, &[])? {
+                [FoldResult::Constant(constant)] => Some(constant),
+                _ => None,
+            },
+        }
+    }
+}
+
+impl Value<'_> {
+    /// Its value, if a [`ConstantLike`] op defines it.
+    #[inline]
+    pub fn constant(self) -> Option<Attr> {
+        self.defining_op()?.constant()
+    }
+
+    /// Its value, if that is a constant integer that fits.
+    #[inline]
+    pub fn constant_i64(self) -> Option<i64> {
+        self.constant()?.as_i64()
+    }
+}

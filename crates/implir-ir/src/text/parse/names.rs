@@ -1,0 +1,174 @@
+//! The names of values and blocks that are in scope, and those used ahead of their definition.
+
+use std::hash::BuildHasher;
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
+
+use super::{OpParser, Operand};
+use crate::{BlockId, Diagnostic, HashMap, Result, Type, ValueId};
+
+/// A name for a run of values.
+#[derive(Clone, Copy)]
+struct Definition {
+    name: Operand,
+    first: ValueId,
+    count: u32,
+}
+
+/// A block's name in one region.
+pub(super) struct BlockName {
+    pub block: BlockId,
+    pub defined: bool,
+    pub first_seen: usize,
+}
+
+/// Kept from one function to the next, so that its tables are allocated once.
+#[derive(Default)]
+pub(super) struct Scopes {
+    hasher: RandomState,
+    values: HashTable<Definition>,
+    /// The hash and offset of each name in `values`, oldest first.
+    log: Vec<(u64, u32)>,
+    /// Values used but not defined yet, by name and result number.
+    forward: HashMap<(Box<str>, u32, u32), (ValueId, Operand)>,
+    /// Per open region.
+    pub blocks: Vec<HashMap<Box<str>, BlockName>>,
+}
+
+#[inline]
+fn spelling(text: &str, name: Operand) -> &[u8] {
+    &text.as_bytes()[name.offset as usize..][..name.len as usize]
+}
+
+fn shown(text: &str, name: Operand) -> &str {
+    &text[name.offset as usize..][..name.len as usize]
+}
+
+impl Scopes {
+    #[inline]
+    fn hash(hasher: &RandomState, name: &[u8]) -> u64 {
+        let mut state = hasher.build_hasher();
+        std::hash::Hasher::write(&mut state, name);
+        std::hash::Hasher::finish(&state)
+    }
+
+    #[inline]
+    fn definition(&self, text: &str, name: Operand) -> Option<&Definition> {
+        let name = spelling(text, name);
+        self.values.find(Self::hash(&self.hasher, name), |known| spelling(text, known.name) == name)
+    }
+
+    #[inline]
+    pub fn lookup(&self, text: &str, operand: Operand) -> Option<ValueId> {
+        let Definition { first, count, .. } = *self.definition(text, operand)?;
+        (operand.number < count).then(|| ValueId::new(first.body, first.index + operand.number))
+    }
+
+    /// Opens a region. Give the result to [`Scopes::leave`].
+    pub fn enter(&mut self) -> usize {
+        self.blocks.push(HashMap::default());
+        self.log.len()
+    }
+
+    pub fn leave(&mut self, mark: usize) -> HashMap<Box<str>, BlockName> {
+        if mark == 0 && self.values.capacity() <= 16 * self.log.len() {
+            self.values.clear();
+            self.log.clear();
+        }
+        for (hash, offset) in self.log.drain(mark..) {
+            if let Ok(entry) = self.values.find_entry(hash, |known| known.name.offset == offset) {
+                entry.remove();
+            }
+        }
+        self.blocks.pop().expect("a region is open")
+    }
+}
+
+impl OpParser<'_, '_> {
+    /// Names `count` values in a row.
+    #[inline]
+    pub(super) fn define(&mut self, name: Operand, first: ValueId, count: u32) -> Result {
+        let text = self.parser.text();
+        let Scopes { hasher, values, log, .. } = &mut *self.scopes;
+        let bytes = spelling(text, name);
+        let hash = Scopes::hash(hasher, bytes);
+        let rehash = |known: &Definition| Scopes::hash(hasher, spelling(text, known.name));
+        match values.entry(hash, |known| spelling(text, known.name) == bytes, rehash) {
+            Entry::Vacant(entry) => entry.insert(Definition { name, first, count }),
+            Entry::Occupied(entry) => {
+                let earlier = self.parser.loc_at(entry.get().name.offset());
+                let message = format!("redefinition of SSA value '{}'", shown(text, name));
+                let error = self.parser.error_at(name.offset(), message);
+                return Err(error.note_at(earlier, "previously defined here"));
+            }
+        };
+        log.push((hash, name.offset));
+        if self.scopes.forward.is_empty() { Ok(()) } else { self.resolve_forward(name, first, count) }
+    }
+
+    fn resolve_forward(&mut self, name: Operand, first: ValueId, count: u32) -> Result {
+        let mut key = (Box::from(shown(self.text(), name)), first.body, 0);
+        for number in 0..count {
+            key.2 = number;
+            let Some((placeholder, used)) = self.scopes.forward.remove(&key) else { continue };
+            let value = ValueId::new(first.body, first.index + number);
+            let (defined_as, used_as) = (self.ir.ty(value), self.ir.ty(placeholder));
+            if defined_as != used_as {
+                let message =
+                    format!("definition of SSA value '{}#{number}' has type '{defined_as}'", key.0);
+                let note = format!("previously used here with type '{used_as}'");
+                let error = self.error_at(name.offset(), message);
+                return Err(error.note_at(self.loc_at(used.offset()), note));
+            }
+            self.ir.resolve_placeholder(placeholder, value);
+        }
+        Ok(())
+    }
+
+    /// A use ahead of the definition, or a mistake.
+    #[inline(never)]
+    pub(super) fn resolve_unusual(&mut self, operand: Operand, ty: Type) -> Result<ValueId> {
+        let text = self.parser.text();
+        let name = shown(text, operand);
+        let (value, first_seen) = match self.scopes.definition(text, operand) {
+            Some(known) if known.first.body != self.body => {
+                let error = self.error_at(operand.offset(), "using value defined outside the region");
+                let defined = self.loc_at(known.name.offset());
+                return Err(error
+                    .note("required by region isolation constraints")
+                    .note_at(defined, format_args!("'{name}' is defined here")));
+            }
+            Some(known) => match self.scopes.lookup(text, operand) {
+                Some(value) => (value, known.name),
+                None => {
+                    return Err(self.error_at(operand.offset(), "reference to invalid result number"));
+                }
+            },
+            None => {
+                let entry = self.scopes.forward.entry((name.into(), self.body, operand.number));
+                *entry.or_insert_with(|| (self.ir.placeholder(self.body, ty), operand))
+            }
+        };
+        let earlier = self.ir.ty(value);
+        if earlier == ty {
+            return Ok(value);
+        }
+        let message = format!(
+            "use of value '{name}' expects different type than prior uses: '{ty}' vs '{earlier}'"
+        );
+        let error = self.error_at(operand.offset(), message);
+        Err(error.note_at(self.loc_at(first_seen.offset()), "prior use here"))
+    }
+
+    /// Reports every value that was used and never defined.
+    pub(super) fn check_all_defined(&mut self) -> Result {
+        let mut missing: Vec<Operand> = self.scopes.forward.drain().map(|(_, v)| v.1).collect();
+        missing.sort_by_key(|operand| operand.offset);
+        Diagnostic::join(missing.into_iter().map(|operand| {
+            let message = format!("use of undeclared SSA value name '{}'", shown(self.text(), operand));
+            self.error_at(operand.offset(), message)
+        }))
+    }
+}

@@ -1,0 +1,254 @@
+//! One op: its result names, then its generic or custom form.
+
+use smallvec::SmallVec;
+
+use super::{Current, OpParser, Operand};
+use crate::{
+    Attr, BlockId, Diagnostic, Name, OpKind, OpState, Position, Result, Syntax, ValueId, format,
+    nearest,
+};
+
+/// The slot of a registered op's declared attribute. MLIR still reads the segments' old names.
+pub(super) fn property_slot(kind: &OpKind, name: Name) -> Option<usize> {
+    kind.def()?;
+    kind.property_slot(match name.as_str() {
+        "operand_segment_sizes" => "operandSegmentSizes",
+        "result_segment_sizes" => "resultSegmentSizes",
+        name => name,
+    })
+}
+
+impl<'s> OpParser<'s, '_> {
+    /// Reads an op and appends it to `block`.
+    pub(super) fn op(&mut self, block: BlockId) -> Result {
+        let start = self.offset();
+        let mut names = SmallVec::<[(Operand, u32); 2]>::new();
+        if self.at_operand() {
+            self.result_names(&mut names)?;
+        }
+        let generic = self.peek() == b'"';
+        let loc = self.loc();
+        let kind = if generic { self.generic_name()? } else { self.custom_name()? };
+        let mut state = OpState::new(kind, loc);
+        let inner = Current { kind: kind.id(), region_body: None };
+        let outer = std::mem::replace(&mut self.current, inner);
+        if generic {
+            self.generic_form(kind, &mut state)?;
+        } else {
+            self.custom_form(kind, &mut state)?;
+        }
+        self.current = outer;
+        state.loc = self.trailing_location(loc)?;
+
+        let op = self.ir.insert(Position::End(block), &mut state);
+        if names.is_empty() {
+            return Ok(());
+        }
+        let named: u64 = names.iter().map(|(_, count)| u64::from(*count)).sum();
+        let results = state.results.len();
+        if named != results as u64 {
+            return Err(self.error_at(start, match results {
+                0 => "cannot name an operation with no results".to_owned(),
+                _ => format!("operation defines {results} results but was provided {named} to bind"),
+            }));
+        }
+        let mut next = self.ir.op(op).result(0).id();
+        for (name, count) in names {
+            self.define(name, next, count)?;
+            next = ValueId::new(next.body, next.index + count);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn result_names(&mut self, names: &mut SmallVec<[(Operand, u32); 2]>) -> Result {
+        loop {
+            let name = self.value_name()?;
+            let mut count = 1;
+            if self.eat(":") {
+                let at = self.offset();
+                let written = self.optional_integer()?;
+                let written = written.ok_or_else(|| self.error("expected integer number of results"))?;
+                count = u32::try_from(written).ok().filter(|count| *count > 0).ok_or_else(|| {
+                    self.error_at(at, "expected named operation to have at least 1 result")
+                })?;
+            }
+            names.push((name, count));
+            if self.eat("=") {
+                return Ok(());
+            } else if !self.eat(",") {
+                return Err(self.error("expected '=' after SSA name"));
+            }
+        }
+    }
+
+    #[inline]
+    fn custom_name(&mut self) -> Result<&'s OpKind> {
+        let (at, context) = (self.offset(), self.context());
+        let Some(name) = self.optional_keyword() else {
+            return Err(self.error(if self.at_end() {
+                "the input ends where an operation or a '}' is expected"
+            } else {
+                "expected operation name in quotes"
+            }));
+        };
+        if let Some(kind) = context.kind_named(name) {
+            return Ok(kind);
+        }
+        let mut full = SmallVec::<[u8; 64]>::new();
+        if !name.contains('.') {
+            full.extend_from_slice(self.default_dialect.as_bytes());
+            full.push(b'.');
+        }
+        full.extend_from_slice(name.as_bytes());
+        let full = str::from_utf8(&full).expect("both parts are text");
+        context.kind_named(full).ok_or_else(|| {
+            let error = self.error_at(at, format_args!("custom op '{name}' is unknown"));
+            match self.similar_op(full.trim_start_matches('.')) {
+                Some(similar) => error.help(format_args!("did you mean '{similar}'?")),
+                None => error.help(
+                    "an op that no dialect here declares can be read only in generic form, \
+                     with --allow-unregistered-dialect",
+                ),
+            }
+        })
+    }
+
+    fn similar_op(&self, name: &str) -> Option<&'static str> {
+        let names = || self.context().kinds().filter(|kind| kind.def().is_some()).map(OpKind::name);
+        let (dialect, short) = name.split_once('.').unwrap_or(("", name));
+        let lacks_prefix = dialect.is_empty() || dialect == self.default_dialect;
+        let same_but_for_prefix = |known: &&str| known.split_once('.').is_some_and(|n| n.1 == short);
+        names().find(|known| lacks_prefix && same_but_for_prefix(known)).or_else(|| nearest(name, names()))
+    }
+
+    #[inline]
+    fn custom_form(&mut self, kind: &'s OpKind, state: &mut OpState) -> Result {
+        let def = kind.def().expect("a custom name is that of a registered op");
+        let inner = def.hooks.default_dialect.unwrap_or("");
+        let outer = std::mem::replace(&mut self.default_dialect, inner);
+        match def.syntax {
+            Syntax::Format { .. } => format::parse(self, kind, state)?,
+            Syntax::Custom { parse, .. } => parse(self, state)?,
+            Syntax::Generic => {
+                let message = format!("op '{}' has no custom assembly form here", def.name);
+                let help = format!("write it in generic form: \"{}\"(...) : (...) -> ...", def.name);
+                return Err(Diagnostic::error(state.loc, message).help(help));
+            }
+        }
+        self.default_dialect = outer;
+        for region in &state.regions {
+            if !self.ir.region(*region).is_empty() {
+                self.ir.terminate(*region, state.kind, state.loc);
+            }
+        }
+        Ok(())
+    }
+
+    fn generic_name(&mut self) -> Result<&'s OpKind> {
+        let (at, context) = (self.offset(), self.context());
+        // Most names have no escapes, and need not be interned to be found.
+        let rest = &self.text()[at + 1..];
+        if let Some(end) = memchr::memchr(b'"', rest.as_bytes())
+            && let Some(kind) = context.kind_named(&rest[..end])
+        {
+            self.seek(at + end + 2);
+            return Ok(kind);
+        }
+        let name = self.string()?;
+        let text = name.as_str();
+        if let Some(kind) = context.kind_named(text) {
+            return Ok(kind);
+        } else if text.is_empty() {
+            return Err(self.error_at(at, "empty operation name is invalid"));
+        } else if text.contains('\0') {
+            return Err(self.error_at(at, "null character not allowed in operation name"));
+        }
+        let prefix = text.split_once('.').map_or(text, |(prefix, _)| prefix);
+        let error = match context.dialect(prefix) {
+            Some(dialect) if !dialect.open => self.error_at(at, format_args!(
+                "unregistered operation '{text}' found in dialect ('{prefix}') that does not allow \
+                 unknown operations"
+            )),
+            _ if context.allows_unregistered() => return Ok(context.unregistered_kind(name)),
+            _ => self
+                .error_at(at, format_args!("operation '{text}' is not registered"))
+                .help("pass --allow-unregistered-dialect to keep it as it is"),
+        };
+        Err(match self.similar_op(text) {
+            Some(similar) => error.help(format_args!("did you mean '{similar}'?")),
+            None => error,
+        })
+    }
+
+    fn generic_form(&mut self, kind: &'s OpKind, state: &mut OpState) -> Result {
+        let operands = self.operands_in("(", ")")?;
+        if self.at("[") {
+            if !kind.might_have_trait::<crate::traits::Terminator>() {
+                return Err(self.error("successors in non-terminator"));
+            }
+            self.expect("[")?;
+            state.successors.push(self.successor()?);
+            while self.eat(",") {
+                state.successors.push(self.successor()?);
+            }
+            self.expect("]")?;
+        }
+        if self.at("<") {
+            self.properties(kind, state)?;
+        }
+        if self.eat("(") {
+            state.regions.push(self.region_or_defer(&[])?);
+            while self.eat(",") {
+                state.regions.push(self.region_or_defer(&[])?);
+            }
+            self.expect(")")?;
+        }
+        self.attr_dict(state)?;
+        if !self.eat(":") {
+            return Err(self.error("expected ':' followed by operation type"));
+        }
+        let at = self.offset();
+        let signature = self.ty()?.as_function();
+        let signature = signature.ok_or_else(|| self.error_at(at, "expected function type"))?;
+        let (wanted, given) = (operands.len(), signature.inputs.len());
+        if wanted != given {
+            let plural = if wanted == 1 { "" } else { "s" };
+            let message = format!("expected {wanted} operand type{plural} but had {given}");
+            return Err(self.error_at(at, message));
+        }
+        state.results.extend_from_slice(&signature.results);
+        self.add_operands(state, &operands, &signature.inputs)
+    }
+
+    /// Reads `<{...}>`.
+    pub fn properties(&mut self, kind: &OpKind, state: &mut OpState) -> Result {
+        self.expect("<")?;
+        let at = self.offset();
+        if kind.def().is_none() {
+            state.properties[0] = Some(self.attr()?);
+            return self.expect(">");
+        }
+        let entries = if self.at("{") {
+            Some(self.dictionary_entries()?)
+        } else {
+            self.attr()?.as_dictionary().map(<[(Name, Attr)]>::to_vec)
+        };
+        let problem = match entries {
+            None => "expected DictionaryAttr to set properties",
+            Some(entries) if !entries.is_empty() && state.properties.is_empty() => {
+                "this operation does not support properties"
+            }
+            Some(entries) => {
+                // As in MLIR, an entry that the op does not declare means nothing.
+                for (name, value) in entries {
+                    if let Some(slot) = property_slot(kind, name) {
+                        state.properties[slot] = Some(value);
+                    }
+                }
+                return self.expect(">");
+            }
+        };
+        Err(self.error_at(at, format_args!("invalid properties for op {}: {problem}", kind.name())))
+    }
+}

@@ -1,0 +1,215 @@
+//! The op printer. Its output is byte for byte that of `mlir-opt`.
+
+mod file;
+mod names;
+mod op;
+mod region;
+
+pub use names::Namer;
+pub use region::RegionStyle;
+
+use std::io;
+use std::ops::{Deref, DerefMut};
+
+use smallvec::SmallVec;
+
+use crate::ir::ROOT;
+use crate::{Aliases, Attr, Block, Name, Op, Printer, Type, Value, Values};
+use names::Names;
+
+/// How to write IR.
+#[derive(Clone, Copy, Default, Debug)]
+#[non_exhaustive]
+pub struct PrintOptions {
+    /// Write every op in generic form.
+    pub generic: bool,
+    /// Write locations.
+    pub locations: bool,
+}
+
+/// What all threads that print one module read.
+struct Shared<'p> {
+    options: PrintOptions,
+    aliases: &'p Aliases,
+    root: &'p Names,
+}
+
+/// Where finished text goes, so that a large module is never held whole.
+struct Sink<'p> {
+    out: &'p mut (dyn io::Write + Send),
+    result: io::Result<()>,
+}
+
+/// Writes the custom form of an op. It dereferences to a [`Printer`], which writes everything else.
+pub struct OpPrinter<'p> {
+    printer: Printer<'p>,
+    shared: &'p Shared<'p>,
+    /// The names in the function that is being written.
+    local: Names,
+    indent: usize,
+    default_dialect: &'static str,
+    /// Whether this is the dry run that finds what needs an alias.
+    collecting: bool,
+    sink: Option<Sink<'p>>,
+}
+
+impl OpPrinter<'_> {
+    /// Writes `%name` or `%name#number`.
+    #[inline]
+    pub fn value(&mut self, value: Value<'_>) {
+        let names = if value.id().body == ROOT { self.shared.root } else { &self.local };
+        if let Some(member) = names.write_label(value.id(), &mut self.printer) {
+            self.text("#");
+            self.integer(member.into());
+        }
+    }
+
+    /// Writes values with commas between.
+    #[inline]
+    pub fn values(&mut self, values: Values<'_>) {
+        self.comma_separated(values.iter(), Self::value);
+    }
+
+    /// Writes items with commas between.
+    #[inline]
+    pub fn comma_separated<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut item: impl FnMut(&mut Self, T),
+    ) {
+        for (index, each) in items.into_iter().enumerate() {
+            if index > 0 {
+                self.text(", ");
+            }
+            item(self, each);
+        }
+    }
+
+    /// Writes `(%a = %x, %b = %y)`.
+    pub fn assignments(&mut self, arguments: Values<'_>, operands: Values<'_>) {
+        self.text("(");
+        self.comma_separated(arguments.iter().zip(operands.iter()), |p, (argument, operand)| {
+            p.value(argument);
+            p.text(" = ");
+            p.value(operand);
+        });
+        self.text(")");
+    }
+
+    /// Writes `%name: type`, then the dictionary if there is one.
+    pub fn argument(&mut self, argument: Value<'_>, attributes: Option<Attr>) {
+        self.value(argument);
+        self.text(": ");
+        self.annotated(argument.ty(), attributes);
+        if self.shared.options.locations {
+            self.text(" ");
+            self.printer.argument_location(argument.loc().to_attr(argument.ir().context()));
+        }
+    }
+
+    pub(crate) fn annotated(&mut self, ty: Type, attributes: Option<Attr>) {
+        self.ty(ty);
+        let entries = attributes.and_then(|all| all.as_dictionary()).unwrap_or_default();
+        if !entries.is_empty() {
+            self.text(" ");
+            self.dictionary(entries);
+        }
+    }
+
+    /// Writes `^name`.
+    #[inline]
+    pub fn successor(&mut self, block: Block<'_>) {
+        let number = self.names(block.id().body).block_number(block.id());
+        self.text("^bb");
+        self.integer(number.into());
+    }
+
+    /// Starts a new line, indented like the op.
+    pub fn newline(&mut self) {
+        self.text("\n");
+        self.write_indent();
+    }
+
+    /// Writes ` {...}` with the op's attributes, declared ones too, but for those named in `elided`.
+    #[inline]
+    pub fn attr_dict<'a>(&mut self, op: impl Into<Op<'a>>, elided: &[&str]) {
+        self.attr_dict_where(op, false, |name, _| !elided.contains(&name));
+    }
+
+    /// As [`OpPrinter::attr_dict`], after the word `attributes`.
+    pub fn attr_dict_with_keyword<'a>(&mut self, op: impl Into<Op<'a>>, elided: &[&str]) {
+        self.attr_dict_where(op, true, |name, _| !elided.contains(&name));
+    }
+
+    /// Writes ` {...}` or ` attributes {...}` with the attributes that `keep` picks, if any.
+    #[inline]
+    pub fn attr_dict_where<'a>(
+        &mut self,
+        op: impl Into<Op<'a>>,
+        keyword: bool,
+        keep: impl Fn(&str, Attr) -> bool,
+    ) {
+        let entries = attributes_where(op.into(), true, keep);
+        if !entries.is_empty() {
+            self.text(if keyword { " attributes " } else { " " });
+            self.dictionary(&entries);
+        }
+    }
+
+    fn dictionary(&mut self, entries: &[(Name, Attr)]) {
+        self.text("{");
+        self.comma_separated(entries, |p, (name, value)| p.named_attr(*name, *value));
+        self.text("}");
+    }
+
+    #[inline]
+    fn names(&self, body: u32) -> &Names {
+        if body == ROOT { self.shared.root } else { &self.local }
+    }
+
+    #[inline]
+    fn write_indent(&mut self) {
+        let buffer = self.printer.buffer();
+        buffer.resize(buffer.len() + self.indent, b' ');
+    }
+}
+
+/// The declared attributes that `keep` picks, and the others too if asked, sorted by name.
+#[inline]
+fn attributes_where(
+    op: Op<'_>,
+    undeclared: bool,
+    keep: impl Fn(&str, Attr) -> bool,
+) -> SmallVec<[(Name, Attr); 4]> {
+    let mut entries = SmallVec::<[(Name, Attr); 4]>::new();
+    if op.is_registered() {
+        for (name, value) in op.kind().property_names().iter().zip(op.properties()) {
+            if let Some(value) = value.filter(|value| keep(name, *value)) {
+                entries.push((Name::new(name), value));
+            }
+        }
+    }
+    if undeclared {
+        entries.extend(op.attributes().iter().copied().filter(|(n, v)| keep(n.as_str(), *v)));
+    }
+    if entries.len() > 1 {
+        entries.sort_by_key(|entry| entry.0);
+    }
+    entries
+}
+
+impl<'p> Deref for OpPrinter<'p> {
+    type Target = Printer<'p>;
+
+    #[inline]
+    fn deref(&self) -> &Printer<'p> {
+        &self.printer
+    }
+}
+
+impl DerefMut for OpPrinter<'_> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.printer
+    }
+}

@@ -1,0 +1,334 @@
+//! The names that values and blocks are printed with, chosen exactly as MLIR chooses them.
+
+use std::fmt::Write;
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+
+use crate::ir::NONE;
+use crate::{BlockId, HashMap, IdMap, Op, OpId, Printer, Region, RegionId, Value, ValueId};
+
+/// Collects the names that an op suggests for its results.
+#[derive(Default)]
+pub struct Namer {
+    text: String,
+    /// A result's position, and where its name starts in `text`.
+    starts: Vec<(usize, usize)>,
+}
+
+impl Namer {
+    /// Suggests a name for the result at `index`. Call in increasing order of `index`.
+    pub fn name(&mut self, index: usize, name: &str) {
+        self.start(index).push_str(name);
+    }
+
+    /// As [`Namer::name`], for a name that is built by appending to the returned string.
+    pub fn start(&mut self, index: usize) -> &mut String {
+        self.starts.push((index, self.text.len()));
+        &mut self.text
+    }
+
+    fn suggestion(&self, position: usize) -> &str {
+        let end = self.starts.get(position + 1).map_or(self.text.len(), |next| next.1);
+        &self.text[self.starts[position].1..end]
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+enum Label {
+    /// The value is not defined in what is being printed.
+    #[default]
+    Unknown,
+    Number(u32),
+    Argument(u32),
+    /// An index into [`Names::spans`].
+    Text(u32),
+}
+
+#[derive(Clone, Copy, Default)]
+struct ValueName {
+    label: Label,
+    /// Its position among the results that share the label, or [`NONE`] if it is alone.
+    member: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Counters {
+    value: u32,
+    argument: u32,
+    conflict: u32,
+}
+
+/// Where the naming of a function's body starts from.
+#[derive(Clone, Copy, Default)]
+struct Start {
+    counters: Counters,
+    /// Whether a region around it has a value with a name of its own.
+    inherits_names: bool,
+}
+
+enum Step {
+    Enter(RegionId, Counters),
+    Function(OpId, Counters),
+    /// Takes the names past this many out of scope.
+    Leave(usize),
+}
+
+/// The names in one body.
+#[derive(Default)]
+pub(super) struct Names {
+    values: IdMap<ValueId, ValueName>,
+    blocks: IdMap<BlockId, u32>,
+    functions: IdMap<OpId, Start>,
+    /// In the root, the names that each region defines, which functions in it must avoid.
+    inherited: HashMap<RegionId, Range<u32>>,
+    text: String,
+    spans: Vec<Range<u32>>,
+    hasher: RandomState,
+    taken: HashTable<u32>,
+    in_scope: Vec<u32>,
+    namer: Namer,
+    steps: Vec<Step>,
+    counters: Counters,
+    generic: bool,
+}
+
+impl Names {
+    /// Names everything in the root body.
+    pub fn of_root(module: Op<'_>, generic: bool) -> Names {
+        let mut names = Names { generic, ..Names::default() };
+        names.name_results(module);
+        names.name_regions(module, None);
+        names
+    }
+
+    /// Names everything in a function's body, forgetting the previous function.
+    pub fn enter_function(&mut self, function: Op<'_>, root: &Names) {
+        self.values.clear();
+        self.blocks.clear();
+        self.text.clear();
+        self.spans.clear();
+        let start = root.functions[function.id()];
+        (self.generic, self.counters) = (root.generic, start.counters);
+        self.name_regions(function, Some(root).filter(|_| start.inherits_names));
+    }
+
+    fn name_regions(&mut self, op: Op<'_>, root: Option<&Names>) {
+        let ir = op.ir();
+        let outer: Vec<(&Names, Range<u32>)> = root.map_or_else(Vec::new, |root| {
+            let regions = std::iter::successors(op.parent_region(), |r| r.parent_op().parent_region());
+            regions.filter_map(|r| Some((root, root.inherited.get(&r.id())?.clone()))).collect()
+        });
+        self.steps.push(Step::Leave(0));
+        for (root, range) in outer {
+            for index in range {
+                let start = self.text.len();
+                self.text.push_str(root.spelling(index));
+                self.try_take(start);
+            }
+        }
+        self.push_regions(op);
+        // Last in, first out: that is the order in which MLIR numbers the generic form.
+        while let Some(step) = self.steps.pop() {
+            match step {
+                Step::Enter(region, counters) => self.name_region(ir.region(region), counters),
+                Step::Function(function, counters) => self.skip_function(ir.op(function), counters),
+                Step::Leave(kept) => self.release(kept),
+            }
+        }
+    }
+
+    fn push_regions(&mut self, op: Op<'_>) {
+        self.steps.extend(op.regions().ids().map(|region| Step::Enter(region, self.counters)));
+    }
+
+    fn skip_function(&mut self, function: Op<'_>, counters: Counters) {
+        let counters = if self.generic { self.counters } else { counters };
+        self.functions[function.id()] = Start { counters, inherits_names: !self.in_scope.is_empty() };
+        if self.generic {
+            for op in function.walk() {
+                self.counters.value += u32::from(op != function && !op.results().is_empty());
+                for block in op.regions().iter().flat_map(Region::blocks) {
+                    let Counters { argument, value, .. } = &mut self.counters;
+                    *(if block.is_entry() { argument } else { value }) += block.arguments().len() as u32;
+                }
+            }
+        }
+    }
+
+    fn name_region(&mut self, region: Region<'_>, counters: Counters) {
+        if !self.generic {
+            self.counters = counters;
+        }
+        self.steps.push(Step::Leave(self.in_scope.len()));
+        let (first_step, first_name) = (self.steps.len(), self.spans.len() as u32);
+        for (number, block) in (0..).zip(region.blocks()) {
+            self.blocks[block.id()] = number;
+            for argument in block.arguments().ids() {
+                let label = if number == 0 { self.next_argument() } else { self.next_number() };
+                self.values[argument] = ValueName { label, member: NONE };
+            }
+            for op in block.ops() {
+                self.name_results(op);
+                if op.owns_body() {
+                    self.steps.push(Step::Function(op.id(), counters));
+                } else if op.has_regions() {
+                    self.push_regions(op);
+                }
+            }
+        }
+        // Nested regions go on from where the whole of this one ends.
+        for step in &mut self.steps[first_step..] {
+            if let Step::Enter(_, counters) | Step::Function(_, counters) = step {
+                *counters = self.counters;
+            }
+        }
+        if region.id().body == crate::ir::ROOT && first_name < self.spans.len() as u32 {
+            self.inherited.insert(region.id(), first_name..self.spans.len() as u32);
+        }
+    }
+
+    fn next_number(&mut self) -> Label {
+        self.counters.value += 1;
+        Label::Number(self.counters.value - 1)
+    }
+
+    fn next_argument(&mut self) -> Label {
+        self.counters.argument += 1;
+        Label::Argument(self.counters.argument - 1)
+    }
+
+    #[inline]
+    fn name_results(&mut self, op: Op<'_>) {
+        let results = op.results();
+        if results.is_empty() {
+            return;
+        }
+        self.namer.starts.clear();
+        self.namer.text.clear();
+        if let Some(hook) = op.kind().def().and_then(|def| def.hooks.result_names)
+            && !self.generic
+        {
+            hook(op, &mut self.namer);
+        }
+        let (mut start, mut position) = (0, 0);
+        while start < results.len() {
+            let suggested = self.namer.starts.get(position).is_some_and(|next| next.0 <= start);
+            let label = if suggested { self.unique(position) } else { self.next_number() };
+            position += usize::from(suggested);
+            let end = self.namer.starts.get(position).map_or(usize::MAX, |next| next.0);
+            let group = results.slice(start..end.max(start + 1));
+            for (member, value) in (0..).zip(group.ids()) {
+                let member = if group.len() == 1 { NONE } else { member };
+                self.values[value] = ValueName { label, member };
+            }
+            start += group.len();
+        }
+    }
+
+    /// The suggestion at `position`, made a valid name that nothing in scope has.
+    fn unique(&mut self, position: usize) -> Label {
+        let suggestion = self.namer.suggestion(position);
+        let start = self.text.len();
+        let allowed = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'$' | b'.' | b'_' | b'-');
+        match suggestion.bytes().next() {
+            None => return self.next_number(),
+            Some(b'0'..=b'9') => self.text.push('_'),
+            Some(_) => {}
+        }
+        if suggestion.bytes().all(allowed) {
+            self.text.push_str(suggestion);
+        } else {
+            for byte in suggestion.bytes() {
+                match byte {
+                    b' ' => self.text.push('_'),
+                    _ if allowed(byte) => self.text.push(char::from(byte)),
+                    _ => write!(self.text, "{byte:X}").expect("writing to a string cannot fail"),
+                }
+            }
+        }
+        let stem = self.text.len();
+        // Entry arguments are not in the table, so no suggestion may look like one.
+        let digits = self.text[start..].strip_prefix("arg").filter(|rest| !rest.is_empty());
+        let mut clashes = digits.is_some_and(|rest| rest.bytes().all(|byte| byte.is_ascii_digit()));
+        while clashes || !self.try_take(start) {
+            self.text.truncate(stem);
+            self.text.push('_');
+            self.text.push_str(itoa::Buffer::new().format(self.counters.conflict));
+            self.counters.conflict += 1;
+            clashes = false;
+        }
+        Label::Text(self.spans.len() as u32 - 1)
+    }
+
+    fn spelling(&self, index: u32) -> &str {
+        spelling(&self.text, &self.spans, index)
+    }
+
+    /// Takes the name at the end of `text`, unless it is in scope already.
+    fn try_take(&mut self, start: usize) -> bool {
+        let Names { text, spans, hasher, taken, .. } = self;
+        let name = &text[start..];
+        let hash = hasher.hash_one(name);
+        if taken.find(hash, |index| spelling(text, spans, *index) == name).is_some() {
+            return false;
+        }
+        let index = spans.len() as u32;
+        spans.push(start as u32..text.len() as u32);
+        taken.insert_unique(hash, index, |index| hasher.hash_one(spelling(text, spans, *index)));
+        self.in_scope.push(index);
+        true
+    }
+
+    fn release(&mut self, kept: usize) {
+        for index in self.in_scope.drain(kept..) {
+            let hash = self.hasher.hash_one(spelling(&self.text, &self.spans, index));
+            if let Ok(entry) = self.taken.find_entry(hash, |taken| *taken == index) {
+                entry.remove();
+            }
+        }
+    }
+
+    /// Its position among the results that share its label, if any do.
+    #[inline]
+    pub fn member(&self, value: Value<'_>) -> Option<u32> {
+        Some(self.values[value.id()].member).filter(|member| *member != NONE)
+    }
+
+    /// Writes the label of a value, and returns [`Names::member`].
+    #[inline]
+    pub fn write_label(&self, value: ValueId, out: &mut Printer<'_>) -> Option<u32> {
+        let name = self.values[value];
+        match name.label {
+            Label::Number(number) => {
+                out.text("%");
+                out.integer(number.into());
+            }
+            Label::Argument(number) => {
+                out.text("%arg");
+                out.integer(number.into());
+            }
+            Label::Text(index) => {
+                out.text("%");
+                out.text(self.spelling(index));
+            }
+            Label::Unknown => {
+                out.text("<<UNKNOWN SSA VALUE>>");
+                return None;
+            }
+        }
+        (name.member != NONE).then_some(name.member)
+    }
+
+    pub fn block_number(&self, block: BlockId) -> u32 {
+        self.blocks[block]
+    }
+}
+
+#[inline]
+fn spelling<'a>(text: &'a str, spans: &[Range<u32>], index: u32) -> &'a str {
+    let span = &spans[index as usize];
+    &text[span.start as usize..span.end as usize]
+}

@@ -1,0 +1,121 @@
+//! One op: its result names, then its generic or custom form.
+
+use super::{OpPrinter, RegionStyle, attributes_where};
+use crate::ir::ROOT;
+use crate::{Attr, Name, Op, Syntax, format};
+
+impl OpPrinter<'_> {
+    /// Writes an op, without indentation or a line ending.
+    pub(super) fn op(&mut self, op: Op<'_>) {
+        if op.owns_body() && !self.collecting {
+            self.local.enter_function(op, self.shared.root);
+        }
+        let location = self.shared.options.locations.then(|| op.loc().to_attr(op.context()));
+        if let Some(location) = location.filter(|_| self.collecting) {
+            self.location(location);
+        }
+        if !op.results().is_empty() {
+            self.result_names(op);
+        }
+        match op.kind().def().filter(|_| !self.shared.options.generic).map(|def| &def.syntax) {
+            Some(Syntax::Format { .. }) => {
+                self.op_name(op.name());
+                format::print(self, op);
+            }
+            Some(Syntax::Custom { print, .. }) => {
+                self.op_name(op.name());
+                print(self, op);
+            }
+            _ if self.collecting => self.collect_generic(op),
+            _ => self.generic_form(op),
+        }
+        if let Some(location) = location.filter(|_| !self.collecting) {
+            self.text(" ");
+            self.location(location);
+        }
+    }
+
+    #[inline]
+    fn result_names(&mut self, op: Op<'_>) {
+        let names = if op.id().body == ROOT { self.shared.root } else { &self.local };
+        let results = op.results();
+        let mut index = 0;
+        while let Some(result) = results.get(index) {
+            if index > 0 {
+                self.printer.text(", ");
+            }
+            index += 1;
+            if names.write_label(result.id(), &mut self.printer).is_some() {
+                let rest = results.slice(index..).iter();
+                let more = rest.take_while(|next| names.member(*next).is_some_and(|n| n > 0)).count();
+                self.printer.text(":");
+                self.printer.integer(more as i64 + 1);
+                index += more;
+            }
+        }
+        self.text(" = ");
+    }
+
+    #[inline]
+    fn op_name(&mut self, name: &str) {
+        let short = name.strip_prefix(self.default_dialect).and_then(|rest| rest.strip_prefix('.'));
+        self.text(short.filter(|short| !short.contains('.')).unwrap_or(name));
+    }
+
+    fn generic_form(&mut self, op: Op<'_>) {
+        if op.is_registered() {
+            self.text("\"");
+            self.text(op.name());
+            self.text("\"");
+        } else {
+            self.string(Name::new(op.name()));
+        }
+        self.text("(");
+        self.values(op.operands());
+        self.text(")");
+        if !op.successors().is_empty() {
+            self.text("[");
+            self.comma_separated(op.successors().iter(), Self::successor);
+            self.text("]");
+        }
+        self.properties(op, |_, _| true);
+        if op.has_regions() {
+            self.text(" (");
+            self.comma_separated(op.regions().iter(), |p, r| p.region_as(r, RegionStyle::GENERIC));
+            self.text(")");
+        }
+        if !op.attributes().is_empty() {
+            self.text(" ");
+            self.dictionary(op.attributes());
+        }
+        self.text(" : ");
+        self.function_type(op.operands().types(), op.results().types());
+    }
+
+    /// Writes ` <{...}>` with the declared attributes that `keep` picks, if any.
+    pub fn properties(&mut self, op: Op<'_>, keep: impl Fn(&str, Attr) -> bool) {
+        if op.is_registered() {
+            let entries = attributes_where(op, false, keep);
+            if !entries.is_empty() {
+                self.text(" <");
+                self.dictionary(&entries);
+                self.text(">");
+            }
+        } else if let Some(properties) = op.property(0) {
+            self.text(" <");
+            self.attr(properties);
+            self.text(">");
+        }
+    }
+
+    /// MLIR looks for aliases in a generic op in another order than it writes one.
+    fn collect_generic(&mut self, op: Op<'_>) {
+        for region in op.regions().iter() {
+            self.region_as(region, RegionStyle::GENERIC);
+        }
+        self.types(op.operands().types().chain(op.results().types()));
+        for (_, value) in attributes_where(op, true, |_, _| true) {
+            self.attr(value);
+        }
+    }
+}

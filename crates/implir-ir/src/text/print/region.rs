@@ -1,0 +1,115 @@
+//! Regions and blocks.
+
+use super::OpPrinter;
+use crate::traits::{SingleBlockImplicitTerminator, Terminator};
+use crate::{Block, BlockId, HashMap, Op, Region, grow_stack};
+
+/// Which parts of a region are written.
+#[derive(Clone, Copy, Debug)]
+pub struct RegionStyle {
+    /// Whether the entry block's arguments are, which an op's own syntax may have named already.
+    pub arguments: bool,
+    /// Whether terminators are. One that carries anything is written regardless.
+    pub terminators: bool,
+    /// Whether an empty entry block gets its label, to tell it from an empty region.
+    pub empty_block: bool,
+}
+
+impl RegionStyle {
+    /// Everything.
+    pub const GENERIC: Self = RegionStyle { arguments: true, terminators: true, empty_block: true };
+    /// The entry block's arguments and the terminators.
+    pub const WHOLE: Self = RegionStyle { empty_block: false, ..Self::GENERIC };
+    /// The terminators, but not the entry block's arguments.
+    pub const WITHOUT_ARGUMENTS: Self = RegionStyle { arguments: false, ..Self::WHOLE };
+    /// Neither the entry block's arguments nor a bare terminator.
+    pub const BARE: Self = RegionStyle { terminators: false, ..Self::WITHOUT_ARGUMENTS };
+}
+
+/// Whether leaving a terminator out loses nothing.
+fn is_bare_terminator(op: Op<'_>) -> bool {
+    op.has_trait::<Terminator>()
+        && op.operands().is_empty()
+        && op.results().is_empty()
+        && op.successors().is_empty()
+        && op.attributes().is_empty()
+        && op.properties() == op.kind().default_properties()
+        && op.regions().iter().all(|region| region.ops().next().is_none())
+}
+
+impl OpPrinter<'_> {
+    /// Writes a region with its entry arguments, but not its op's implicit terminator.
+    pub fn region(&mut self, region: Region<'_>) {
+        let terminators = !region.parent_op().has_trait::<SingleBlockImplicitTerminator>();
+        self.region_as(region, RegionStyle { terminators, ..RegionStyle::WHOLE });
+    }
+
+    /// Writes `{ ... }`.
+    pub fn region_as(&mut self, region: Region<'_>, style: RegionStyle) {
+        let op = region.parent_op();
+        if self.collecting && op.owns_body() && !self.body_may_need_aliases(op) {
+            return;
+        }
+        let inner = op.kind().def().and_then(|def| def.hooks.default_dialect).unwrap_or("");
+        let outer = std::mem::replace(&mut self.default_dialect, inner);
+        self.text("{\n");
+        grow_stack(|| self.blocks(region, style));
+        self.write_indent();
+        self.text("}");
+        self.default_dialect = outer;
+    }
+
+    fn blocks(&mut self, region: Region<'_>, style: RegionStyle) {
+        let mut predecessors = HashMap::<BlockId, Vec<Block<'_>>>::default();
+        if region.len() > 1 {
+            for block in region.blocks() {
+                for join in block.successors().filter(|next| next.predecessor_count() > 1) {
+                    predecessors.entry(join.id()).or_default().push(block);
+                }
+            }
+        }
+        for block in region.blocks() {
+            let labelled = !block.is_entry()
+                || (style.arguments && !block.arguments().is_empty())
+                || (style.empty_block && block.is_empty());
+            if labelled {
+                self.block_header(block, predecessors.get(&block.id()).map_or(&[], |all| all));
+            }
+            let may_elide = !style.terminators && block.is_entry();
+            let elided = block.last().filter(|last| may_elide && is_bare_terminator(*last));
+            self.indent += 2;
+            self.ops(block, elided);
+            self.indent -= 2;
+        }
+    }
+
+    fn block_header(&mut self, block: Block<'_>, joined: &[Block<'_>]) {
+        self.write_indent();
+        self.successor(block);
+        if !block.arguments().is_empty() {
+            self.text("(");
+            self.comma_separated(block.arguments().iter(), |p, argument| p.argument(argument, None));
+            self.text(")");
+        }
+        self.text(":");
+        if let Some(only) = block.only_branch_in().and_then(Op::parent_block) {
+            self.text("  // pred: ");
+            self.successor(only);
+        } else if !joined.is_empty() {
+            self.text("  // ");
+            self.integer(joined.len() as i64);
+            self.text(" preds: ");
+            self.comma_separated(joined.iter().copied(), Self::successor);
+        } else if !block.is_entry() {
+            self.text("  // no predecessors");
+        }
+        self.text("\n");
+    }
+
+    #[inline]
+    pub(super) fn line(&mut self, op: Op<'_>) {
+        self.write_indent();
+        self.op(op);
+        self.text("\n");
+    }
+}

@@ -1,0 +1,141 @@
+//! How control and values flow between blocks, and into and out of regions.
+
+use smallvec::SmallVec;
+
+use crate::traits::Terminator;
+use crate::{Attr, Diagnostic, Ir, Op, OpId, Region, Result, ValueId, Values, op_trait};
+
+/// A place where control may go within an op that has regions.
+#[derive(Clone, Copy)]
+pub struct RegionTarget<'a> {
+    /// The region that is entered, or `None` for leaving the op.
+    pub region: Option<Region<'a>>,
+    /// The arguments or results that receive the forwarded values.
+    pub inputs: Values<'a>,
+}
+
+impl<'a> RegionTarget<'a> {
+    /// Entering `region`, with a value for each of its arguments.
+    pub fn enter(region: Region<'a>) -> Self {
+        RegionTarget { region: Some(region), inputs: region.arguments() }
+    }
+
+    /// Leaving `op`, with a value for each of its results.
+    pub fn leave(op: impl Into<Op<'a>>) -> Self {
+        RegionTarget { region: None, inputs: op.into().results() }
+    }
+}
+
+/// The places where control may go next.
+pub type RegionTargets<'a> = SmallVec<[RegionTarget<'a>; 2]>;
+
+op_trait! {
+    /// The op leaves its region, and hands all its operands to the op around it.
+    pub trait ReturnLike core(64) requires Terminator shape { results 0 };
+
+    /// The op goes on at one of its successors, and passes operands to that block's arguments.
+    pub interface BranchOpInterface core(65) requires Terminator verify passes_arguments {
+        /// The operands that the successor at `index` receives.
+        fn successor_operands(self, index: usize) -> Values<'a>;
+
+        /// Replaces those operands.
+        fn set_successor_operands(ir: &mut Ir, op: OpId, index: usize, values: &[ValueId]);
+
+        /// The successor that is taken, if the constant operands decide it.
+        fn decided_successor(self, constants: &[Option<Attr>]) -> Option<usize> {
+            let _ = constants;
+            (self.successors().len() == 1).then_some(0)
+        }
+    }
+
+    /// The op runs its regions in an order that it can describe.
+    pub interface RegionBranchOpInterface core(66) verify_regions edges_agree {
+        /// Where control may go when the op starts (`None`) or when the region `from` ends.
+        fn targets(self, from: Option<Region<'a>>) -> RegionTargets<'a>;
+
+        /// The operands that are forwarded when the op starts. By default none.
+        fn entry_operands(self) -> Values<'a> {
+            self.operands().slice(..0)
+        }
+    }
+
+    /// The op leaves its region like a [`ReturnLike`], but hands on only some of its operands.
+    pub interface RegionBranchTerminatorOpInterface core(67) requires Terminator {
+        /// Those operands.
+        fn forwarded(self) -> Values<'a>;
+    }
+}
+
+impl<'a> Op<'a> {
+    /// The operands that it hands to the op around it, if it is known to leave its region.
+    pub fn yielded(self) -> Option<Values<'a>> {
+        match self.interface::<RegionBranchTerminatorOpInterface>() {
+            Some(terminator) => Some(terminator.forwarded()),
+            None => self.has_trait::<ReturnLike>().then(|| self.operands()),
+        }
+    }
+}
+
+impl Region<'_> {
+    /// Whether it is known to run at most once each time that its op does.
+    pub fn runs_at_most_once(self) -> bool {
+        let op = self.parent_op();
+        let Some(flow) = op.interface::<RegionBranchOpInterface>() else { return false };
+        let (mut pending, mut seen) = (vec![op.region(self.number())], crate::HashSet::new());
+        while let Some(region) = pending.pop() {
+            let next = flow.targets(Some(region)).into_iter().filter_map(|target| target.region);
+            pending.extend(next.filter(|next| seen.insert(next.id())));
+        }
+        !seen.contains(&self.id()) && !op.has_trait::<super::LoopLikeOpInterface>()
+    }
+}
+
+fn passes_arguments(op: Op<'_>) -> Result {
+    let Some(branch) = op.interface::<BranchOpInterface>() else { return Ok(()) };
+    for (index, block) in op.successors().iter().enumerate() {
+        let (passed, wanted) = (branch.successor_operands(index), block.arguments());
+        if passed.len() != wanted.len() {
+            return Err(Diagnostic::error(op.loc(), format_args!(
+                "branch has {} operands for successor #{index}, but target block has {}",
+                passed.len(),
+                wanted.len()
+            )));
+        } else if let Some(at) = passed.types().zip(wanted.types()).position(|(a, b)| a != b) {
+            let message = format!("type mismatch for bb argument #{at} of successor #{index}");
+            return Err(Diagnostic::error(op.loc(), message));
+        }
+    }
+    Ok(())
+}
+
+fn edges_agree(op: Op<'_>) -> Result {
+    let Some(flow) = op.interface::<RegionBranchOpInterface>() else { return Ok(()) };
+    let check = |from: Option<Region<'_>>, passed: Values<'_>, to: &RegionTarget<'_>| {
+        if passed.types().eq(to.inputs.types()) {
+            return Ok(());
+        }
+        let name = |region: Option<Region<'_>>| {
+            region.map_or("parent".to_owned(), |region| format!("Region #{}", region.number()))
+        };
+        let edge = format!("along control flow edge from {} to {}", name(from), name(to.region));
+        let mut types = passed.types().zip(to.inputs.types()).enumerate();
+        Err(op.error(match types.find(|(_, (a, b))| a != b).filter(|_| passed.len() == to.inputs.len()) {
+            Some((at, (a, b))) => format!(
+                "{edge}: successor operand type #{at} '{a}' should match successor input type #{at} '{b}'"
+            ),
+            None => format!(
+                "{edge}: region branch point has {} operands, but region successor needs {} inputs",
+                passed.len(),
+                to.inputs.len()
+            ),
+        }))
+    };
+    flow.targets(None).iter().try_for_each(|to| check(None, flow.entry_operands(), to))?;
+    for region in op.regions().iter() {
+        let targets = flow.targets(Some(region));
+        for passed in region.blocks().filter_map(|block| block.last()?.yielded()) {
+            targets.iter().try_for_each(|to| check(Some(region), passed, to))?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,32 @@
+//! The catalogue of traits and interfaces. Passes know ops through these alone.
+
+mod algebra;
+mod branches;
+mod calls;
+mod convergence;
+mod effects;
+mod inlining;
+mod loops;
+mod scopes;
+mod structure;
+mod symbols;
+mod types;
+
+pub use algebra::*;
+pub use branches::*;
+pub use calls::*;
+pub use convergence::*;
+pub use effects::*;
+pub use inlining::*;
+pub use loops::*;
+pub use scopes::*;
+pub use structure::*;
+pub use symbols::*;
+pub use types::*;
+
+use crate::Type;
+
+/// `'a', 'b'`, for messages.
+pub(crate) fn quoted(types: impl Iterator<Item = Type>) -> String {
+    types.map(|ty| format!("'{ty}'")).collect::<Vec<_>>().join(", ")
+}

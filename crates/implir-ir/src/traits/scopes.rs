@@ -1,0 +1,83 @@
+//! Scopes: of stack memory, and of affine dimensions and symbols.
+
+use smallvec::SmallVec;
+
+use crate::{HashMap, Op, Region, Value, ValueId, grow_stack, op_trait};
+
+/// What an operand must be for an op to be valid.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
+pub enum Role {
+    /// An affine dimension.
+    Dimension,
+    /// An affine symbol.
+    Symbol,
+    /// Defined directly in the [`AffineScope`]. Such a value can fill any role.
+    TopLevel,
+}
+
+/// Values, each with the role that it must fill.
+pub type Roles<'a> = SmallVec<[(Value<'a>, Role); 4]>;
+
+/// The values that `value` is computed from and the roles that they must fill, so that `value`
+/// fills a role wherever it stands. `None` if only standing at the top of the scope would do.
+pub type Derivation = for<'v> fn(Value<'v>, Role) -> Option<Roles<'v>>;
+
+op_trait! {
+    /// Stack memory that is allocated in the op lives at most as long as the op runs.
+    pub trait AutomaticAllocationScope core(72) shape { regions 1.. };
+
+    /// A value that is defined directly in a region of the op is an affine symbol there.
+    pub trait AffineScope core(73) shape { regions 1.. };
+
+    /// The op is valid only if some operands are dimensions or symbols of its [`AffineScope`].
+    /// Passes that move ops or replace values keep that so.
+    pub interface AffineOperands core(74) {
+        /// Those operands.
+        fn roles(self) -> Roles<'a>;
+
+        /// The dialect's rule for values that are not at the top of the scope.
+        fn derivation() -> Derivation;
+    }
+}
+
+impl<'a> Op<'a> {
+    /// The region of the nearest [`AffineScope`] around it.
+    pub fn affine_scope(self) -> Option<Region<'a>> {
+        let mut regions = std::iter::successors(self.parent_region(), |r| r.parent_op().parent_region());
+        regions.find(|region| region.parent_op().has_trait::<AffineScope>())
+    }
+}
+
+/// Decides whether values fill roles in one scope, and remembers what it has found.
+pub struct RoleChecker<'a> {
+    scope: Option<Region<'a>>,
+    derivation: Derivation,
+    known: HashMap<(ValueId, Role), bool>,
+}
+
+impl<'a> RoleChecker<'a> {
+    /// For uses in `scope`, as given by [`Op::affine_scope`].
+    pub fn new(scope: Option<Region<'a>>, derivation: Derivation) -> Self {
+        RoleChecker { scope, derivation, known: HashMap::default() }
+    }
+
+    /// Whether `value` fills `role`.
+    pub fn fills(&mut self, value: Value<'a>, role: Role) -> bool {
+        // A scope that is not isolated also admits what is at the top of the regions around it.
+        let home = value.parent_region();
+        if self.scope.is_some_and(|scope| home.contains(scope)) {
+            return true;
+        }
+        let Some(sources) = (self.derivation)(value, role) else { return false };
+        if sources.is_empty() {
+            return true;
+        } else if let Some(known) = self.known.get(&(value.id(), role)) {
+            return *known;
+        }
+        // Set first, since in a graph region a value may be computed from itself.
+        self.known.insert((value.id(), role), false);
+        let fills = grow_stack(|| sources.into_iter().all(|(source, role)| self.fills(source, role)));
+        self.known.insert((value.id(), role), fills);
+        fills
+    }
+}

@@ -1,0 +1,409 @@
+//! Op kinds: what a context knows about all the ops of one name.
+
+use std::fmt;
+
+use once_cell::sync::OnceCell;
+
+use crate::trait_table::TraitTable;
+use crate::traits::{
+    AttrSizedOperandSegments, AttrSizedResultSegments, MaxSizedRegion, MinSizedRegion, SingleBlock,
+    SizedRegion,
+};
+use crate::{
+    Attr, DialectDef, Interface, InterfaceModel, Op, OpDef, Param, Result, ShapeRule, Trait,
+    TraitChain, TraitDef, TraitRole, TraitUse, TypedOp, format,
+};
+
+/// Names an [`OpKind`] within its context.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct KindId(pub(crate) u32);
+
+impl KindId {
+    /// A small number for indexing side tables. Registered kinds come first, in the order of
+    /// [`Context::kinds`](crate::Context::kinds).
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// How many blocks a region may hold.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct BlockLimits {
+    /// The least number.
+    pub min: usize,
+    /// The greatest number, if there is one.
+    pub max: Option<usize>,
+}
+
+impl BlockLimits {
+    /// Whether a region may hold this many blocks.
+    pub fn allows(self, blocks: usize) -> bool {
+        self.min <= blocks && self.max.is_none_or(|max| blocks <= max)
+    }
+
+    /// The limits that one trait sets, apart from those of the traits that it implies.
+    fn of(used: TraitUse) -> Self {
+        let size = used.params.first().and_then(Param::as_int);
+        let size = size.map(|size| usize::try_from(size).unwrap_or(0));
+        let (min, max) = match used.def {
+            def if def == SingleBlock::DEF => (None, Some(1)),
+            def if def == SizedRegion::DEF => (size, size),
+            def if def == MinSizedRegion::DEF => (size, None),
+            def if def == MaxSizedRegion::DEF => (None, size),
+            _ => (None, None),
+        };
+        let min = min.unwrap_or(0);
+        Self { min, max }
+    }
+
+    fn narrowed_by(self, table: &TraitTable) -> Self {
+        table.uses().map(Self::of).fold(self, |a, b| Self {
+            min: a.min.max(b.min),
+            max: a.max.into_iter().chain(b.max).min(),
+        })
+    }
+}
+
+/// All the ops of one name: their description, and their traits closed under implication.
+///
+/// ```
+/// use implir_ir::prelude::*;
+///
+/// let context = Context::builder().build();
+/// let module = context.kind_named("builtin.module").unwrap();
+/// assert!(module.has_trait::<SingleBlock>());
+/// assert_eq!(module.block_limits(0).max, Some(1));
+/// ```
+pub struct OpKind {
+    traits: TraitTable,
+    id: KindId,
+    name: &'static str,
+    dialect_name: &'static str,
+    def: Option<&'static OpDef>,
+    dialect: Option<&'static DialectDef>,
+    property_names: Box<[&'static str]>,
+    default_properties: Box<[Option<Attr>]>,
+    operand_segments_slot: Option<usize>,
+    result_segments_slot: Option<usize>,
+    has_derived_types: bool,
+    regions: Box<[(TraitTable, BlockLimits)]>,
+    /// The demands on the op's shape that its fields do not already enforce.
+    shape: Box<[(ShapeRule, &'static str)]>,
+    verified: Box<[TraitUse]>,
+    verified_after_regions: Box<[TraitUse]>,
+    pub(crate) format: OnceCell<format::Compiled>,
+}
+
+impl OpKind {
+    pub(crate) fn unregistered(
+        id: KindId,
+        name: &'static str,
+        dialect: Option<&'static DialectDef>,
+    ) -> Self {
+        Self {
+            traits: TraitTable::default(),
+            id,
+            name,
+            dialect_name: dialect_prefix(name),
+            def: None,
+            dialect,
+            property_names: Box::default(),
+            default_properties: Box::new([None]),
+            operand_segments_slot: None,
+            result_segments_slot: None,
+            has_derived_types: false,
+            regions: Box::default(),
+            shape: Box::default(),
+            verified: Box::default(),
+            verified_after_regions: Box::default(),
+            format: OnceCell::new(),
+        }
+    }
+
+    pub(crate) fn registered(
+        id: KindId,
+        def: &'static OpDef,
+        dialect: &'static DialectDef,
+        attached: &[(TraitUse, Option<InterfaceModel>)],
+    ) -> Self {
+        let named = def.traits.iter().copied();
+        let mut traits = TraitTable::new(named.chain(attached.iter().map(|&(used, _)| used)));
+        let models = attached.iter().filter_map(|&(_, model)| model);
+        for model in def.interfaces.iter().copied().chain(models) {
+            traits.implement(model);
+        }
+
+        let mut names: Vec<_> = def.attributes.iter().map(|field| field.name).collect();
+        let mut add_slot = |name| {
+            names.push(name);
+            names.len() - 1
+        };
+        let operand_segments_slot =
+            (traits.has::<AttrSizedOperandSegments>()).then(|| add_slot("operandSegmentSizes"));
+        let result_segments_slot =
+            (traits.has::<AttrSizedResultSegments>()).then(|| add_slot("resultSegmentSizes"));
+        let default = |slot: usize| {
+            let field = def.attributes.get(slot).filter(|field| !field.optional)?;
+            Some(field.default?())
+        };
+
+        let regions = def.regions.iter().map(|field| {
+            let own = TraitTable::new(field.traits.iter().copied());
+            let limits = BlockLimits::default().narrowed_by(&traits);
+            let limits = limits.narrowed_by(&own);
+            (own, limits)
+        });
+        let shape = traits.uses().flat_map(|TraitUse { def: owner, .. }| {
+            let open = owner.shape.iter().filter(|rule| !rule.is_guaranteed_by(def));
+            open.map(|&rule| (rule, owner.name))
+        });
+        let mut values = def.operands.iter().chain(def.results);
+        Self {
+            id,
+            name: def.name,
+            dialect_name: dialect.name,
+            def: Some(def),
+            dialect: Some(dialect),
+            default_properties: (0..names.len()).map(default).collect(),
+            property_names: names.into(),
+            operand_segments_slot,
+            result_segments_slot,
+            has_derived_types: values.any(|field| field.derived.is_some()),
+            regions: regions.collect(),
+            shape: shape.collect(),
+            verified: traits.in_verification_order(|def| def.verify.is_some()),
+            verified_after_regions: traits.in_verification_order(|def| def.verify_regions.is_some()),
+            format: OnceCell::new(),
+            traits,
+        }
+    }
+
+    /// Its id in the context.
+    #[inline]
+    pub fn id(&self) -> KindId {
+        self.id
+    }
+
+    /// The full name, such as `arith.addi`.
+    #[inline]
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The name of the dialect, such as `arith`.
+    #[inline]
+    pub fn dialect_name(&self) -> &'static str {
+        self.dialect_name
+    }
+
+    /// The dialect, if the context has it.
+    #[inline]
+    pub fn dialect(&self) -> Option<&'static DialectDef> {
+        self.dialect
+    }
+
+    /// The description, or `None` for an unregistered op.
+    #[inline]
+    pub fn def(&self) -> Option<&'static OpDef> {
+        self.def
+    }
+
+    /// The name of each property slot. An unregistered op has one slot, with no name.
+    #[inline]
+    pub fn property_names(&self) -> &[&'static str] {
+        &self.property_names
+    }
+
+    /// The slot of the property with this name.
+    #[inline]
+    pub fn property_slot(&self, name: &str) -> Option<usize> {
+        self.property_names.iter().position(|&known| known == name)
+    }
+
+    /// What each property slot holds in a new op.
+    #[inline]
+    pub fn default_properties(&self) -> &[Option<Attr>] {
+        &self.default_properties
+    }
+
+    /// The slot of `operandSegmentSizes`, if the op has it.
+    #[inline]
+    pub fn operand_segments_slot(&self) -> Option<usize> {
+        self.operand_segments_slot
+    }
+
+    /// The slot of `resultSegmentSizes`, if the op has it.
+    #[inline]
+    pub fn result_segments_slot(&self) -> Option<usize> {
+        self.result_segments_slot
+    }
+
+    /// Whether some field takes its type from another.
+    #[inline]
+    pub(crate) fn has_derived_types(&self) -> bool {
+        self.has_derived_types
+    }
+
+    /// Whether the op has the trait, by name or by implication, with any parameters.
+    #[inline]
+    pub fn has_trait<T: Trait>(&self) -> bool {
+        self.traits.has::<T>()
+    }
+
+    /// As [`has_trait`](Self::has_trait), for a trait that is only known at run time.
+    #[inline]
+    pub fn has_trait_def(&self, def: &TraitDef) -> bool {
+        self.traits.contains(def)
+    }
+
+    /// Whether the op has the trait, or is unregistered and so might have any.
+    #[inline]
+    pub fn might_have_trait<T: Trait>(&self) -> bool {
+        self.has_trait::<T>() || self.def.is_none()
+    }
+
+    /// The parameters of the op's first use of the trait.
+    #[inline]
+    pub fn trait_params<T: Trait>(&self) -> Option<&'static [Param]> {
+        self.trait_uses::<T>().next()
+    }
+
+    /// The parameters of each of the op's uses of the trait.
+    #[inline]
+    pub fn trait_uses<T: Trait>(&self) -> impl Iterator<Item = &'static [Param]> {
+        self.traits.params::<T>()
+    }
+
+    /// Every trait and interface of the op, with its parameters: named ones first, then implied ones.
+    pub fn traits(&self) -> impl Iterator<Item = TraitUse> {
+        let uses = self.traits.uses();
+        uses.filter(|used| used.def.role != TraitRole::List)
+    }
+
+    /// The names of all its traits and interfaces, sorted.
+    pub fn trait_names(&self) -> Vec<&'static str> {
+        let mut names: Vec<_> = self.traits().map(|used| used.def.name).collect();
+        names.sort_unstable();
+        names.dedup();
+        names
+    }
+
+    /// The op's methods for an interface.
+    #[inline]
+    pub fn methods<I: Interface>(&self) -> Option<&'static I::Methods> {
+        self.traits.methods::<I>()
+    }
+
+    /// Why the op has the trait, or `None` if it does not.
+    pub fn explain<T: Trait>(&self) -> Option<TraitChain> {
+        self.explain_first(None, |used| used.def == T::DEF)
+    }
+
+    /// Why the op, or else one of its region fields, has the trait of this name.
+    pub fn explain_trait(&self, name: &str) -> Option<TraitChain> {
+        let mut owners = std::iter::once(None).chain((0..self.regions.len()).map(Some));
+        owners.find_map(|owner| self.explain_first(owner, |used| used.def.name == name))
+    }
+
+    fn explain_first(
+        &self,
+        region_field: Option<usize>,
+        wanted: impl FnMut(TraitUse) -> bool,
+    ) -> Option<TraitChain> {
+        let (table, region) = match region_field {
+            Some(field) => (&self.regions.get(field)?.0, Some(self.def?.regions[field].name)),
+            None => (&self.traits, None),
+        };
+        let (op, steps) = (self.name, table.chain(wanted)?);
+        Some(TraitChain { op, region, steps })
+    }
+
+    /// The parameters of a trait, such as `SizedRegion`, that a region field or the whole op has.
+    pub fn region_trait_params<T: Trait>(&self, region_field: usize) -> Option<&'static [Param]> {
+        let (own, _) = self.regions.get(region_field)?;
+        own.params::<T>().next().or_else(|| self.trait_params::<T>())
+    }
+
+    /// How many blocks each region of a field may hold, by all the traits of the op and the field.
+    #[inline]
+    pub fn block_limits(&self, region_field: usize) -> BlockLimits {
+        let region = self.regions.get(region_field);
+        region.map_or_else(BlockLimits::default, |&(_, limits)| limits)
+    }
+
+    /// Why a region of a field may not hold this many blocks, or `None` if it may.
+    pub fn explain_block_limit(&self, region_field: usize, blocks: usize) -> Option<TraitChain> {
+        let forbids = |used| !BlockLimits::of(used).allows(blocks);
+        self.explain_first(None, forbids)
+            .or_else(|| self.explain_first(Some(region_field), forbids))
+    }
+
+    /// Runs the verifiers of the op's traits, structural ones first.
+    pub(crate) fn verify_traits(&self, op: Op<'_>) -> Result {
+        for &(rule, owner) in &self.shape {
+            rule.verify(op, owner)?;
+        }
+        for used in &self.verified {
+            used.def.verify.map_or(Ok(()), |verify| verify(op, used.params))?;
+        }
+        Ok(())
+    }
+
+    /// Runs the trait verifiers that need the ops in the regions to be valid.
+    pub(crate) fn verify_trait_regions(&self, op: Op<'_>) -> Result {
+        for used in &self.verified_after_regions {
+            used.def.verify_regions.map_or(Ok(()), |verify| verify(op, used.params))?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for OpKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("OpKind").field(&self.name).finish()
+    }
+}
+
+/// What precedes the first dot of a name.
+pub(crate) fn dialect_prefix(name: &str) -> &str {
+    name.split_once('.').map_or(name, |(prefix, _)| prefix)
+}
+
+impl<'a> Op<'a> {
+    /// Whether the op has the trait, by name or by implication, with any parameters. One bit test.
+    #[inline]
+    pub fn has_trait<T: Trait>(self) -> bool {
+        self.kind().has_trait::<T>()
+    }
+
+    /// Whether the op has the trait, or is unregistered and so might have any.
+    #[inline]
+    pub fn might_have_trait<T: Trait>(self) -> bool {
+        self.kind().might_have_trait::<T>()
+    }
+
+    /// The parameters of the op's first use of the trait.
+    #[inline]
+    pub fn trait_params<T: Trait>(self) -> Option<&'static [Param]> {
+        self.kind().trait_params::<T>()
+    }
+
+    /// Whether this is an op of the type `O`.
+    #[inline]
+    pub fn is<O: TypedOp<'a>>(self) -> bool {
+        self.kind().def.is_some_and(|def| std::ptr::eq(def, O::DEF))
+    }
+
+    /// The op as an `O`, if it is one.
+    #[inline]
+    pub fn cast<O: TypedOp<'a>>(self) -> Option<O> {
+        self.is::<O>().then(|| O::wrap(self))
+    }
+
+    /// The op with the methods of an interface, if it has them.
+    #[inline]
+    pub fn interface<I: Interface>(self) -> Option<I::Ref<'a>> {
+        Some(I::view(self, self.kind().methods::<I>()?))
+    }
+}

@@ -64,6 +64,7 @@ impl TraitRef {
         for (index, param) in facts.params.iter().enumerate() {
             let takes_rest = param.kind.is_list() && index + 1 == facts.params.len();
             let (mine, others) = match rest {
+                [] if takes_rest && param.kind == Kind::Names => (rest, rest),
                 [] => return Err(wrong_count(self.span())),
                 [Written::List(items, _), others @ ..] if param.kind.is_list() => (&items[..], others),
                 _ => rest.split_at(if takes_rest { rest.len() } else { 1 }),

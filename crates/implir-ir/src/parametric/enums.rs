@@ -15,7 +15,7 @@ pub struct EnumDef {
     pub separator: Option<&'static str>,
     /// Whether a case of several bits is written in place of those bits.
     pub prints_groups: bool,
-    /// Whether several flags are written as one string.
+    /// Whether anything but a single flag is written as a string.
     pub quotes_lists: bool,
 }
 
@@ -86,8 +86,8 @@ impl EnumDef {
 
     /// Writes `value` as MLIR text.
     pub fn print(&self, p: &mut Printer<'_>, value: u64) {
-        let count = self.keywords(value).count();
-        if count == 0 || count > 1 && self.quotes_lists {
+        let is_list = self.separator.is_some() && !value.is_power_of_two();
+        if is_list && self.quotes_lists || self.keywords(value).next().is_none() {
             let text =
                 Vec::from_iter(self.keywords(value)).join(self.separator.unwrap_or_default());
             return p.string(Name::new(&text));

@@ -6,6 +6,8 @@ use super::Program;
 use crate::format::attribute;
 use crate::{Arity, Attr, Parser, Result};
 
+type Params = [Option<Attr>];
+
 impl Program {
     pub(super) fn parse(&self, p: &mut Parser<'_>) -> Result<Vec<Option<Attr>>> {
         let mut params = self.absent.clone();
@@ -41,12 +43,7 @@ impl Program {
         }
     }
 
-    fn read(
-        &self,
-        p: &mut Parser<'_>,
-        elements: &[Element],
-        params: &mut [Option<Attr>],
-    ) -> Result {
+    fn read(&self, p: &mut Parser<'_>, elements: &[Element], params: &mut Params) -> Result {
         for element in elements {
             match &element.step {
                 Step::Keyword(word) => p.expect_keyword(word)?,
@@ -64,15 +61,8 @@ impl Program {
                     if head.last().is_some_and(|guard| self.may_start(p, guard)) {
                         self.read(p, head, params)?;
                     }
-                    self.read(
-                        p,
-                        if p.offset() == start {
-                            &group.otherwise
-                        } else {
-                            rest
-                        },
-                        params,
-                    )?;
+                    let is_absent = p.offset() == start;
+                    self.read(p, if is_absent { &group.otherwise } else { rest }, params)?;
                 }
                 Step::Custom(index) => (self.directives[*index].parse)(p, params)?,
                 Step::Params(entries) => self.in_order(p, entries, params)?,
@@ -83,116 +73,101 @@ impl Program {
         Ok(())
     }
 
-    pub(super) fn may_be_absent(&self, index: usize) -> bool {
+    fn may_be_absent(&self, index: usize) -> bool {
         self.fields[index].arity != Arity::One || self.absent[index].is_some()
     }
 
     fn value(&self, p: &mut Parser<'_>, index: usize, qualified: bool) -> Result<Attr> {
-        let notation = self.fields[index]
-            .constraint
-            .notation()
-            .qualified(qualified);
+        let field = &self.fields[index];
+        let notation = field.constraint.notation().qualified(qualified);
         let first = attribute::parse(p, notation)?;
-        if self.fields[index].arity != Arity::Variadic {
+        if field.arity != Arity::Variadic {
             return Ok(first);
         }
         let mut items = vec![first];
-        while p.eat(",") {
+        while eat_comma_before(p, |p| !at_key(p) && attribute::starts_here(p, notation)) {
             items.push(attribute::parse(p, notation)?);
         }
         Ok(Attr::array(&items))
     }
 
-    /// Whether the entry is a list that would run into the entries after it without `[..]`.
+    /// Whether an entry of `params` is a list that would run into the next without `[..]`.
     pub(super) fn is_bracketed(&self, entries: &[Entry], position: usize) -> bool {
-        let entry = &entries[position];
         position + 1 < entries.len()
-            && self.fields[entry.param].arity == Arity::Variadic
-            && matches!(entry.value.step, Step::Variable { .. })
-    }
-
-    fn entry(
-        &self,
-        p: &mut Parser<'_>,
-        entries: &[Entry],
-        position: usize,
-        params: &mut [Option<Attr>],
-    ) -> Result {
-        let value = std::slice::from_ref(&entries[position].value);
-        if !self.is_bracketed(entries, position) {
-            return self.read(p, value, params);
-        }
-        p.expect("[")?;
-        self.read(p, value, params)?;
-        p.expect("]")
+            && self.fields[entries[position].param].arity == Arity::Variadic
     }
 
     /// Reads `params`. An optional one is taken to be absent if no value of its kind comes next.
-    fn in_order(
-        &self,
-        p: &mut Parser<'_>,
-        entries: &[Entry],
-        params: &mut [Option<Attr>],
-    ) -> Result {
+    fn in_order(&self, p: &mut Parser<'_>, entries: &[Entry], params: &mut Params) -> Result {
         let start = p.offset();
-        for (position, entry) in entries.iter().enumerate() {
-            let required = !self.may_be_absent(entry.param) || self.is_bracketed(entries, position);
-            let before = p.offset();
-            match before == start {
-                true => {}
-                false if required => p.expect(",")?,
-                false if p.eat(",") => {}
-                false => continue,
+        for (position, Entry { param, value }) in entries.iter().enumerate() {
+            let is_bracketed = self.is_bracketed(entries, position);
+            let follows_another = p.offset() > start;
+            if follows_another && (is_bracketed || !self.may_be_absent(*param)) {
+                p.expect(",")?;
+            } else if follows_another && !eat_comma_before(p, |p| self.may_start(p, value)) {
+                continue;
             }
-            let value = p.offset();
-            self.entry(p, entries, position, params)?;
-            if p.offset() == value {
-                p.seek(before);
+            if is_bracketed {
+                p.expect("[")?;
+            }
+            self.read(p, std::slice::from_ref(value), params)?;
+            if is_bracketed {
+                p.expect("]")?;
             }
         }
         Ok(())
     }
 
     /// Reads `struct(..)`.
-    fn by_name(
-        &self,
-        p: &mut Parser<'_>,
-        entries: &[Entry],
-        params: &mut [Option<Attr>],
-    ) -> Result {
+    fn by_name(&self, p: &mut Parser<'_>, entries: &[Entry], params: &mut Params) -> Result {
         let name = |entry: &Entry| self.fields[entry.param].name;
-        let mut seen = vec![false; entries.len()];
-        let mut before = p.offset();
-        let mut more = p.peek().is_ascii_alphabetic() || p.peek() == b'_';
+        let mut seen = Vec::new();
+        let mut more = at_key(p);
         while more {
             let at = p.offset();
             let key = p.keyword()?;
-            let Some(position) = entries.iter().position(|entry| name(entry) == key) else {
-                if p.peek() != b'=' {
-                    p.seek(before);
-                    break;
-                }
-                let names = Vec::from_iter(entries.iter().map(name)).join(", ");
-                let error = p.error_at(at, format!("there is no parameter '{key}'"));
-                return Err(error.help(format!("the parameters are: {names}")));
-            };
-            if std::mem::replace(&mut seen[position], true) {
+            let entry = entries
+                .iter()
+                .find(|entry| name(entry) == key)
+                .ok_or_else(|| {
+                    let names = Vec::from_iter(entries.iter().map(name)).join(", ");
+                    let error = p.error_at(at, format!("there is no parameter '{key}'"));
+                    error.help(format!("the parameters are: {names}"))
+                })?;
+            if seen.contains(&key) {
                 return Err(p.error_at(at, format!("parameter '{key}' is given twice")));
             }
+            seen.push(key);
             p.expect("=")?;
             let value = p.offset();
-            self.entry(p, entries, position, params)?;
+            self.read(p, std::slice::from_ref(&entry.value), params)?;
             if p.offset() == value {
                 return Err(p.error(format!("expected a value for '{key}'")));
             }
-            before = p.offset();
-            more = p.eat(",");
-            // What follows the comma may belong to the rest of the format.
-            if more && !p.peek().is_ascii_alphabetic() && p.peek() != b'_' {
-                p.seek(before);
-                break;
-            }
+            more = seen.len() < entries.len() && eat_comma_before(p, at_key);
         }
         Ok(())
     }
+}
+
+/// Reads a comma only if `continues` holds after it, since it may belong to the text around.
+fn eat_comma_before<'s>(
+    p: &mut Parser<'s>,
+    continues: impl FnOnce(&mut Parser<'s>) -> bool,
+) -> bool {
+    let start = p.offset();
+    let eaten = p.eat(",") && continues(p);
+    if !eaten {
+        p.seek(start);
+    }
+    eaten
+}
+
+/// Whether `name =` comes next.
+fn at_key(p: &mut Parser<'_>) -> bool {
+    let start = p.offset();
+    let found = p.optional_keyword().is_some() && p.peek() == b'=';
+    p.seek(start);
+    found
 }

@@ -100,11 +100,12 @@ impl Program {
                 p.text(self.fields[entry.param].name);
                 p.text(" = ");
             }
-            let (open, close) = if self.is_bracketed(entries, position) {
-                ("[", "]")
-            } else {
-                ("", "")
-            };
+            let (open, close) =
+                if matches!(list, Step::Params(_)) && self.is_bracketed(entries, position) {
+                    ("[", "]")
+                } else {
+                    ("", "")
+                };
             p.text(open);
             self.write_value(p, &entry.value, params);
             p.text(close);

@@ -27,6 +27,8 @@ mod lexer;
 mod reader;
 mod signature;
 mod spacing;
+#[cfg(test)]
+mod tests;
 
 pub use element::{Argument, Clause, CustomCall, Element, Entry, Group, Select, Step, Variable};
 pub use error::{FormatError, unknown_type_message};

@@ -1,0 +1,9 @@
+//! Affine expressions, and the maps and sets that are made of them.
+
+mod build;
+mod expr;
+mod flatten;
+mod map;
+
+pub use expr::{AffineExpr, AffineKind, AffineOp};
+pub use map::{AffineConstraint, AffineMap, IntegerSet};

@@ -1,0 +1,272 @@
+//! What a whole file shares: aliases, distinct attributes and resources.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
+
+use super::Parser;
+use crate::attrs::Node;
+use crate::limits::{MAX_EXPANSION, MAX_EXPANSION_RATIO, MAX_NESTING};
+use crate::{Attr, AttrKind, Blob, HashMap, Name, Resource, Result};
+
+/// Text of up to this many bytes is not counted when it is repeated. The file's size bounds that.
+const SMALL_EXPANSION: u64 = 256;
+
+/// What the parsers of one file share, whichever threads they run on.
+#[derive(Default)]
+pub struct FileState {
+    /// Keyed by the name with its sigil. The offset is where the definition ends.
+    aliases: RwLock<HashMap<Box<str>, (Node, usize)>>,
+    distinct: Mutex<HashMap<u64, Attr>>,
+    resources: Mutex<HashMap<Name, Resource>>,
+    external: Mutex<ExternalResources>,
+    expanded: AtomicU64,
+}
+
+/// The `external_resources` section of a file: data that other tools left there.
+pub type ExternalResources = Vec<ResourceGroup>;
+
+/// The external resources of one tool.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ResourceGroup {
+    /// The tool's key, such as `mlir_reproducer`.
+    pub name: Name,
+    /// The entries, as they were written.
+    pub entries: Vec<(Name, ResourceValue)>,
+}
+
+/// The value of an external resource.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ResourceValue {
+    /// `true` or `false`.
+    Bool(bool),
+    /// A string that does not start with `0x`.
+    String(Name),
+    /// A string of hex digits.
+    Blob(Blob),
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl FileState {
+    /// Takes the external resources that have been read.
+    pub fn take_external_resources(&self) -> ExternalResources {
+        std::mem::take(&mut lock(&self.external))
+    }
+
+    /// The attribute `distinct[id]`, or else the other attribute that it already wraps.
+    pub(super) fn distinct(&self, id: u64, referenced: Attr) -> Result<Attr, Attr> {
+        let attr = *lock(&self.distinct)
+            .entry(id)
+            .or_insert_with(|| Attr::distinct(referenced));
+        match attr.kind() {
+            AttrKind::Distinct(earlier) if earlier.referenced != referenced => {
+                Err(earlier.referenced)
+            }
+            _ => Ok(attr),
+        }
+    }
+
+    pub(super) fn resource(&self, name: Name) -> Resource {
+        *lock(&self.resources)
+            .entry(name)
+            .or_insert_with(|| Resource::declare(name))
+    }
+
+    fn alias(&self, name: &str) -> Option<(Node, usize)> {
+        self.aliases
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get(name)
+            .copied()
+    }
+}
+
+/// Aliases and file metadata.
+impl Parser<'_> {
+    /// Reads `#name = attribute` or `!name = type`.
+    pub fn alias_definition(&mut self) -> Result {
+        let start = self.offset;
+        let is_type = self.peek() == b'!';
+        let what = if is_type { "type" } else { "attribute" };
+        let name = self.suffix_id(if is_type { b'!' } else { b'#' })?;
+        let key = &self.text[start..=start + name.len()];
+        if self.file.alias(key).is_some() {
+            return Err(self.error_at(
+                start,
+                format_args!("redefinition of {what} alias id '{name}'"),
+            ));
+        }
+        if name.contains('.') {
+            let message =
+                format_args!("{what} names with a '.' are reserved for dialect-defined names");
+            return Err(self.error_at(start, message));
+        }
+        self.expect_for("=", &format!(" in {what} alias definition"))?;
+        let node = if is_type {
+            Node::Type(self.ty()?)
+        } else {
+            Node::Attr(self.attr()?)
+        };
+        let mut aliases = self
+            .file
+            .aliases
+            .write()
+            .unwrap_or_else(PoisonError::into_inner);
+        aliases.insert(key.into(), (node, self.offset));
+        Ok(())
+    }
+
+    /// The attribute that `#name` stands for, wherever in the file that is defined.
+    pub fn location_alias(&self, name: &str) -> Option<Attr> {
+        let mut key = smallvec::SmallVec::<[u8; 32]>::from_slice(b"#");
+        key.extend_from_slice(name.as_bytes());
+        match self.file.alias(std::str::from_utf8(&key).ok()?)? {
+            (Node::Attr(attr), _) => Some(attr),
+            (Node::Type(_), _) => None,
+        }
+    }
+
+    /// What the alias between `start` and `end` stands for. It must be defined before there.
+    pub(super) fn expand_alias(&self, start: usize, end: usize) -> Result<Node> {
+        let key = &self.text[start..end];
+        let Some((node, _)) = self
+            .file
+            .alias(key)
+            .filter(|&(_, defined)| defined <= start)
+        else {
+            return Err(
+                self.error_missing(format_args!("undefined symbol alias id '{}'", &key[1..]))
+            );
+        };
+        let facts = node.facts();
+        if self.nesting + usize::from(facts.depth) > MAX_NESTING + 1 {
+            return Err(self.too_deep(start));
+        }
+        self.spend(facts.size.into(), start)?;
+        Ok(node)
+    }
+
+    /// Counts `bytes` that the text stands for without spelling them out.
+    pub(super) fn spend(&self, bytes: u64, offset: usize) -> Result {
+        if bytes <= SMALL_EXPANSION {
+            return Ok(());
+        }
+        let limit = MAX_EXPANSION + MAX_EXPANSION_RATIO * self.text.len() as u64;
+        let bytes = bytes.min(limit + 1);
+        if self.file.expanded.fetch_add(bytes, Ordering::Relaxed) + bytes > limit {
+            let message =
+                format_args!("aliases and constants expand this file to more than {limit} bytes");
+            return Err(self.error_at(offset, message));
+        }
+        Ok(())
+    }
+
+    /// Reads `{-# ... #-}`.
+    pub fn file_metadata(&mut self) -> Result {
+        self.expect("{-#")?;
+        self.list_until("#-}", "", |p| {
+            let at = p.offset;
+            let key = p.optional_keyword();
+            let key =
+                key.ok_or_else(|| p.error("expected identifier key in file metadata dictionary"))?;
+            p.expect(":")?;
+            let group = match key {
+                "dialect_resources" => Self::dialect_resources,
+                "external_resources" => Self::external_resources,
+                _ => {
+                    let message = format_args!("unknown key '{key}' in file metadata dictionary");
+                    return Err(p.error_at(at, message));
+                }
+            };
+            p.expect("{")?;
+            p.list_until("}", "", |p| {
+                let at = p.offset;
+                let name = p.optional_keyword();
+                let name =
+                    name.ok_or_else(|| p.error("expected identifier key for 'resource' entry"))?;
+                p.expect(":")?;
+                p.expect("{")?;
+                group(p, name, at)
+            })
+        })
+    }
+
+    pub(super) fn resource_key(&mut self, expected: &str) -> Result<Name> {
+        self.optional_keyword_or_string()?
+            .ok_or_else(|| self.error(expected))
+    }
+
+    fn dialect_resources(&mut self, dialect: &str, at: usize) -> Result {
+        if self.context.dialect(dialect).is_none() {
+            return Err(self.error_at(at, format_args!("dialect '{dialect}' is unknown")));
+        }
+        if dialect != "builtin" {
+            let message = format_args!("unexpected 'resource' section for dialect '{dialect}'");
+            return Err(self.error_at(at, message));
+        }
+        self.list_until("}", "", |p| {
+            let at = p.offset;
+            let key = p.resource_key("expected identifier key for 'resource' entry")?;
+            p.expect(":")?;
+            let blob = p.blob(key)?;
+            if !p.file.resource(key).define(blob) {
+                return Err(p.error_at(at, format_args!("redefinition of resource '{key}'")));
+            }
+            Ok(())
+        })
+    }
+
+    fn external_resources(&mut self, name: &str, _at: usize) -> Result {
+        let mut entries = Vec::new();
+        self.list_until("}", "", |p| {
+            let key = p.resource_key("expected identifier key for 'external_resources' entry")?;
+            p.expect(":")?;
+            let value = if let Some(value) = p.optional_bool(1)? {
+                ResourceValue::Bool(value)
+            } else if p.at("\"0x") {
+                ResourceValue::Blob(p.blob(key)?)
+            } else if p.at("\"") {
+                ResourceValue::String(p.string()?)
+            } else {
+                return Err(p.error(format_args!("expected string value for key '{key}'")));
+            };
+            entries.push((key, value));
+            Ok(())
+        })?;
+        lock(&self.file.external).push(ResourceGroup {
+            name: Name::new(name),
+            entries,
+        });
+        Ok(())
+    }
+
+    /// Reads hex digits: four little-endian bytes of alignment, and then the data.
+    fn blob(&mut self, key: Name) -> Result<Blob> {
+        let at = self.offset;
+        let data = if self.at("\"") {
+            self.hex_string()?
+        } else {
+            None
+        };
+        let error = |detail: &str| {
+            self.error_at(
+                at,
+                format_args!("expected hex string blob for key '{key}'{detail}"),
+            )
+        };
+        let mut data = data.ok_or_else(|| error(""))?;
+        let header = data
+            .first_chunk()
+            .ok_or_else(|| error(" to encode alignment in first 4 bytes"))?;
+        let alignment = u32::from_le_bytes(*header);
+        if alignment != 0 && !alignment.is_power_of_two() {
+            return Err(error(&format!(
+                " to encode alignment in first 4 bytes, but got non-power-of-2 value: {alignment}"
+            )));
+        }
+        data.drain(..4);
+        Ok(Blob { alignment, data })
+    }
+}

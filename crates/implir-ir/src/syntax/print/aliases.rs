@@ -1,0 +1,295 @@
+//! Naming aliases as `mlir-opt` does, and writing what stands before and after the ops.
+
+use super::attrs::Suffix;
+use super::{Mode, Printer};
+use crate::attrs::Node;
+use crate::{
+    Attr, AttrKind, Blob, HashMap, HashSet, Name, Resource, ResourceGroup, ResourceValue,
+    grow_stack,
+};
+
+/// What a [`Printer::collecting`] met that needs an alias, in order.
+#[derive(Default)]
+pub struct AliasUses {
+    /// Each node, and whether its definition may wait until the end of the file.
+    uses: Vec<(Node, bool)>,
+    seen: HashSet<(Node, bool)>,
+}
+
+impl AliasUses {
+    pub(super) fn record(&mut self, node: Node, deferrable: bool) {
+        if node.facts().needs_alias && self.seen.insert((node, deferrable)) {
+            self.uses.push((node, deferrable));
+        }
+    }
+}
+
+/// The aliases of one output file, the numbers of its distinct attributes, and its resources.
+#[derive(Default)]
+pub struct Aliases {
+    /// In the order of their definitions, with whether each is deferred.
+    definitions: Vec<(Node, bool)>,
+    names: HashMap<Node, AliasName>,
+    distinct: HashMap<Attr, usize>,
+    resources: Vec<Resource>,
+    resource_names: HashMap<Resource, Name>,
+    external: Vec<ResourceGroup>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct AliasName {
+    prefix: &'static str,
+    number: u32,
+}
+
+/// Every node under the uses that needs an alias or holds one that does.
+#[derive(Default)]
+struct Survey {
+    order: Vec<Node>,
+    visits: HashMap<Node, Visit>,
+}
+
+#[derive(Clone, Copy)]
+struct Visit {
+    /// Definitions are sorted by this, so that each follows those that it uses.
+    depth: u32,
+    deferrable: bool,
+}
+
+impl Survey {
+    fn visit(&mut self, node: Node, deferrable: bool) -> u32 {
+        if !node.facts().needs_alias {
+            return 0;
+        }
+        match self.visits.get(&node) {
+            Some(visit) if deferrable || !visit.deferrable => return visit.depth,
+            Some(_) => {}
+            None => self.order.push(node),
+        }
+        let mut deepest = 0;
+        grow_stack(|| {
+            node.for_each_child(&mut |child| deepest = deepest.max(self.visit(child, deferrable)))
+        });
+        let depth = deepest + u32::from(deepest > 0 || node.alias_prefix().is_some());
+        self.visits.insert(node, Visit { depth, deferrable });
+        depth
+    }
+}
+
+impl Aliases {
+    /// Names the aliases for the uses in each part of a file, given in the order of the parts.
+    pub fn new(parts: impl IntoIterator<Item = AliasUses>) -> Self {
+        let uses: Vec<(Node, bool)> = parts.into_iter().flat_map(|part| part.uses).collect();
+        let mut survey = Survey::default();
+        for &(node, deferrable) in &uses {
+            survey.visit(node, deferrable);
+        }
+        let Survey { order, visits } = survey;
+        let aliased = order
+            .into_iter()
+            .filter_map(|node| Some((node, node.alias_prefix()?, visits[&node])));
+        let mut aliased: Vec<_> = aliased.collect();
+        aliased.sort_by_key(|&(node, prefix, visit)| {
+            (visit.depth, matches!(node, Node::Attr(_)), prefix)
+        });
+
+        let mut aliases = Self::default();
+        let mut counts: HashMap<&str, u32> = HashMap::new();
+        for (node, prefix, visit) in aliased {
+            let count = counts.entry(prefix).or_default();
+            aliases.names.insert(
+                node,
+                AliasName {
+                    prefix,
+                    number: *count,
+                },
+            );
+            aliases.definitions.push((node, visit.deferrable));
+            *count += 1;
+        }
+        aliases.number_in_text_order(&uses);
+        aliases
+    }
+
+    /// Adds the `external_resources` that [`print_trailer`](Self::print_trailer) writes.
+    pub fn with_external_resources(mut self, groups: &[ResourceGroup]) -> Self {
+        self.external = groups
+            .iter()
+            .filter(|group| !group.entries.is_empty())
+            .cloned()
+            .collect();
+        self
+    }
+
+    /// Numbers distinct attributes and lists resources, in the order in which the text shows them.
+    fn number_in_text_order(&mut self, uses: &[(Node, bool)]) {
+        let defined = |deferred: bool| {
+            self.definitions
+                .iter()
+                .filter(move |entry| entry.1 == deferred)
+                .map(|entry| entry.0)
+        };
+        let inline = uses
+            .iter()
+            .map(|entry| entry.0)
+            .filter(|node| !self.names.contains_key(node));
+        let mut pending: Vec<Node> = defined(false).chain(inline).chain(defined(true)).collect();
+        pending.reverse();
+        let (mut seen, mut taken) = (HashSet::new(), HashSet::new());
+        while let Some(node) = pending.pop() {
+            match node {
+                Node::Attr(attr) => self.number(attr, &mut taken),
+                Node::Type(_) => {}
+            }
+            let first_child = pending.len();
+            node.for_each_child(&mut |child| {
+                if child.facts().needs_alias && child.alias_prefix().is_none() && seen.insert(child)
+                {
+                    pending.push(child);
+                }
+            });
+            pending[first_child..].reverse();
+        }
+    }
+
+    fn number(&mut self, attr: Attr, taken: &mut HashSet<Name>) {
+        match *attr.kind() {
+            AttrKind::Distinct(_) => {
+                let next = self.distinct.len();
+                self.distinct.entry(attr).or_insert(next);
+            }
+            AttrKind::DenseResource(resource, _)
+                if !self.resource_names.contains_key(&resource) =>
+            {
+                // Resources from different files may share a name.
+                let mut name = resource.name();
+                while !taken.insert(name) {
+                    name = Name::new(&format!("{name}_{}", self.resources.len()));
+                }
+                self.resource_names.insert(resource, name);
+                self.resources.push(resource);
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn name(&self, node: Node) -> Option<AliasName> {
+        self.names.get(&node).copied()
+    }
+
+    /// Writes the definitions that stand before the ops, one to a line.
+    pub fn print_definitions(&self, p: &mut Printer<'_>) {
+        self.print_aliases(p, false);
+    }
+
+    /// Writes what follows the ops: the aliases of their locations, and the resources.
+    pub fn print_trailer(&self, p: &mut Printer<'_>) {
+        self.print_aliases(p, true);
+        let with_blob =
+            |resource: &Resource| Some((self.resource_names[resource], resource.blob()?));
+        let blobs: Vec<(Name, &Blob)> = self.resources.iter().filter_map(with_blob).collect();
+        if blobs.is_empty() && self.external.is_empty() {
+            return;
+        }
+        p.text("\n{-#\n");
+        if !blobs.is_empty() {
+            p.text("  dialect_resources: {\n");
+            p.resource_group("builtin", blobs, Printer::blob);
+            p.text(if self.external.is_empty() {
+                "\n  }\n"
+            } else {
+                "\n  },\n"
+            });
+        }
+        for (index, group) in self.external.iter().enumerate() {
+            p.text(if index == 0 {
+                "  external_resources: {\n"
+            } else {
+                ",\n"
+            });
+            let entries = group.entries.iter().map(|(key, value)| (*key, value));
+            p.resource_group(group.name.as_str(), entries, |p, value| match value {
+                ResourceValue::Bool(value) => p.boolean(*value),
+                ResourceValue::String(text) => p.string(*text),
+                ResourceValue::Blob(blob) => p.blob(blob),
+            });
+        }
+        p.text(if self.external.is_empty() {
+            "#-}\n"
+        } else {
+            "\n  }\n#-}\n"
+        });
+    }
+
+    fn print_aliases(&self, p: &mut Printer<'_>, deferred: bool) {
+        for &(node, _) in self.definitions.iter().filter(|entry| entry.1 == deferred) {
+            p.alias(node, self.names[&node]);
+            p.text(" = ");
+            match node {
+                Node::Type(ty) => p.type_body(ty),
+                Node::Attr(attr) => p.attr_body(attr, Suffix::Always),
+            }
+            p.text("\n");
+        }
+    }
+}
+
+impl Printer<'_> {
+    pub(super) fn alias(&mut self, node: Node, name: AliasName) {
+        self.text(if matches!(node, Node::Type(_)) {
+            "!"
+        } else {
+            "#"
+        });
+        self.text(name.prefix);
+        if name.number > 0 {
+            self.integer(name.number.into());
+        }
+    }
+
+    pub(super) fn distinct_number(&mut self, attr: Attr) -> usize {
+        match &mut self.mode {
+            Mode::Aliased(aliases) => aliases.distinct.get(&attr).copied().unwrap_or(0),
+            Mode::Collecting(_) => 0,
+            Mode::Standalone(seen) => {
+                seen.iter()
+                    .position(|&other| other == attr)
+                    .unwrap_or_else(|| {
+                        seen.push(attr);
+                        seen.len() - 1
+                    })
+            }
+        }
+    }
+
+    pub(super) fn resource_name(&self, resource: Resource) -> Name {
+        match self.mode {
+            Mode::Aliased(aliases) => aliases.resource_names.get(&resource).copied(),
+            _ => None,
+        }
+        .unwrap_or(resource.name())
+    }
+
+    fn resource_group<T>(
+        &mut self,
+        name: &str,
+        entries: impl IntoIterator<Item = (Name, T)>,
+        write: impl Fn(&mut Self, T),
+    ) {
+        self.enclosed("    ", ": {", |p| p.text(name));
+        for (index, (key, value)) in entries.into_iter().enumerate() {
+            self.text(if index == 0 { "\n      " } else { ",\n      " });
+            self.keyword_or_string(key);
+            self.text(": ");
+            write(self, value);
+        }
+        self.text("\n    }");
+    }
+
+    fn blob(&mut self, blob: &Blob) {
+        self.enclosed("\"0x", "\"", |p| {
+            p.hex(&blob.alignment.to_le_bytes());
+            p.hex(&blob.data);
+        });
+    }
+}

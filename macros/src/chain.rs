@@ -41,7 +41,11 @@ pub(crate) fn receive(input: ParseStream) -> syn::Result<Received> {
         let id = library.learn(&answer.value());
         ids.push(id.ok_or_else(|| input.error("a trait comes from another version of implir"))?);
     }
-    Ok(Received { payload, library, ids })
+    Ok(Received {
+        payload,
+        library,
+        ids,
+    })
 }
 
 /// The name of a trait's macro before it is renamed. No other trait has it, in any module.

@@ -28,7 +28,10 @@ impl Node<'_> {
     /// `Name<arguments>`.
     pub(crate) fn title(&self) -> String {
         let arguments = self.arguments.iter().flatten();
-        applied(&self.facts.name, arguments.map(|argument| argument.text.clone()))
+        applied(
+            &self.facts.name,
+            arguments.map(|argument| argument.text.clone()),
+        )
     }
 
     pub(crate) fn is_implied(&self) -> bool {
@@ -42,7 +45,10 @@ impl Node<'_> {
         };
         let groups = edge.arguments.iter();
         let arguments = groups.map(|group| group.iter().flat_map(substitute).collect());
-        Edge { id: edge.id, arguments: arguments.collect() }
+        Edge {
+            id: edge.id,
+            arguments: arguments.collect(),
+        }
     }
 
     /// Whether the arguments certainly differ. An op's type and its name cannot be compared here.
@@ -62,10 +68,17 @@ impl<'a> Closure<'a> {
         let mut node = |edge: Edge, implied_by, root| {
             let facts = &library[edge.id];
             let arguments = edge.arguments.clone();
-            seen.insert(edge).then_some(Node { facts, arguments, implied_by, root })
+            seen.insert(edge).then_some(Node {
+                facts,
+                arguments,
+                implied_by,
+                root,
+            })
         };
         let named = roots.iter().enumerate();
-        let mut nodes: Vec<_> = named.filter_map(|(root, bound)| node(bound.edge(), None, root)).collect();
+        let mut nodes: Vec<_> = named
+            .filter_map(|(root, bound)| node(bound.edge(), None, root))
+            .collect();
         let mut next = 0;
         while let Some(&Node { facts, root, .. }) = nodes.get(next) {
             for edge in &facts.implies {
@@ -74,12 +87,18 @@ impl<'a> Closure<'a> {
             }
             next += 1;
         }
-        Self { subject, roots, nodes }
+        Self {
+            subject,
+            roots,
+            nodes,
+        }
     }
 
     /// Every use of a trait or interface. Lists are left out.
     pub(crate) fn uses(&self) -> impl Iterator<Item = &Node<'a>> {
-        self.nodes.iter().filter(|node| node.facts.role != Role::List)
+        self.nodes
+            .iter()
+            .filter(|node| node.facts.role != Role::List)
     }
 
     /// The first use of each trait or interface.
@@ -90,7 +109,8 @@ impl<'a> Closure<'a> {
 
     /// The uses of one of implir's own traits.
     pub(crate) fn bundled(&self, name: &str) -> impl Iterator<Item = &Node<'a>> {
-        self.uses().filter(move |node| node.facts.is_bundled && node.facts.name == name)
+        self.uses()
+            .filter(move |node| node.facts.is_bundled && node.facts.name == name)
     }
 
     pub(crate) fn has_bundled(&self, name: &str) -> bool {
@@ -120,18 +140,32 @@ impl<'a> Closure<'a> {
         let steps = std::iter::successors(Some(node), |node| Some(&self.nodes[node.implied_by?]));
         let mut steps: Vec<_> = steps.map(|node| format!("`{}`", node.title())).collect();
         steps.reverse();
-        format!("\nnote: `{}` is {}", self.subject, steps.join(", which implies "))
+        format!(
+            "\nnote: `{}` is {}",
+            self.subject,
+            steps.join(", which implies ")
+        )
     }
 
     /// The note, unless it would say only that the trait is named.
     pub(crate) fn note_if_implied(&self, node: &Node) -> String {
-        if node.is_implied() { self.note(node) } else { String::new() }
+        if node.is_implied() {
+            self.note(node)
+        } else {
+            String::new()
+        }
     }
 
     /// The node that completes a demand, if the closure meets it.
     fn meeting(&self, demand: &Demand) -> Option<&Node<'a>> {
-        let nodes = demand.ids.iter().map(|&id| self.nodes.iter().find(|node| node.facts.id == id));
-        nodes.collect::<Option<Vec<_>>>()?.into_iter().max_by_key(|node| node.root)
+        let nodes = demand
+            .ids
+            .iter()
+            .map(|&id| self.nodes.iter().find(|node| node.facts.id == id));
+        nodes
+            .collect::<Option<Vec<_>>>()?
+            .into_iter()
+            .max_by_key(|node| node.root)
     }
 
     /// Reports traits that exclude each other, and a trait given twice with different parameters.
@@ -155,13 +189,24 @@ impl<'a> Closure<'a> {
             let name = &node.facts.name;
             for excluded in &node.facts.excludes {
                 if let Some(other) = self.meeting(excluded) {
-                    report(node, other, format!("`{name}` excludes `{}`", excluded.name));
+                    report(
+                        node,
+                        other,
+                        format!("`{name}` excludes `{}`", excluded.name),
+                    );
                 }
             }
-            if node.facts.role != Role::List && !node.facts.repeatable && !node.arguments.is_empty() {
+            if node.facts.role != Role::List && !node.facts.repeatable && !node.arguments.is_empty()
+            {
                 let mut earlier = self.nodes[..index].iter();
-                if let Some(other) = earlier.find(|other| other.facts.id == node.facts.id && other.contradicts(node)) {
-                    report(other, node, format!("`{name}` is given twice, with different parameters"));
+                if let Some(other) =
+                    earlier.find(|other| other.facts.id == node.facts.id && other.contradicts(node))
+                {
+                    report(
+                        other,
+                        node,
+                        format!("`{name}` is given twice, with different parameters"),
+                    );
                 }
             }
         }
@@ -182,7 +227,8 @@ impl<'a> Closure<'a> {
         let mut reported = HashSet::new();
         for node in self.traits() {
             for group in &node.facts.requires {
-                let is_met = |demand: &Demand| demand.ids.is_empty() || self.meeting(demand).is_some();
+                let is_met =
+                    |demand: &Demand| demand.ids.is_empty() || self.meeting(demand).is_some();
                 if group.iter().any(is_met) {
                     continue;
                 }
@@ -190,7 +236,10 @@ impl<'a> Closure<'a> {
                 if reported.insert(wanted.clone()) {
                     let (name, note) = (&node.facts.name, self.note_if_implied(node));
                     let help = format!("add {wanted} to the traits of `{}`", self.subject);
-                    errors.add(self.span(node), format!("`{name}` requires {wanted}{note}\nhelp: {help}"));
+                    errors.add(
+                        self.span(node),
+                        format!("`{name}` requires {wanted}{note}\nhelp: {help}"),
+                    );
                 }
             }
         }

@@ -38,7 +38,8 @@ impl ToTokens for Errors {
 /// A line of help for an unknown word: the nearest known one, or else all of them.
 pub(crate) fn suggest(word: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let known: Vec<String> = known.into_iter().map(|k| k.as_ref().to_owned()).collect();
-    let distance = |other: &String| strsim::osa_distance(&word.to_lowercase(), &other.to_lowercase());
+    let distance =
+        |other: &String| strsim::osa_distance(&word.to_lowercase(), &other.to_lowercase());
     match known.iter().min_by_key(|other| distance(other)) {
         Some(near) if distance(near) <= word.len().div_ceil(3) => {
             format!("\nhelp: did you mean `{near}`?")

@@ -179,7 +179,10 @@ impl Part {
 impl fmt::Display for Facts {
     /// The declaration's head, such as `HasParent<Parents: Ops>`.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let params = self.params.iter().map(|p| format!("{}: {:?}", p.name, p.kind));
+        let params = self
+            .params
+            .iter()
+            .map(|p| format!("{}: {:?}", p.name, p.kind));
         f.write_str(&applied(&self.name, params))
     }
 }
@@ -243,7 +246,10 @@ impl Library {
             return vec![id];
         }
         let members = self.reachable(id).into_iter();
-        members.filter(|facts| facts.role != Role::List).map(|facts| facts.id).collect()
+        members
+            .filter(|facts| facts.role != Role::List)
+            .map(|facts| facts.id)
+            .collect()
     }
 }
 

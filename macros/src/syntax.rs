@@ -77,7 +77,10 @@ pub(crate) fn list<T>(
     item: fn(ParseStream) -> syn::Result<T>,
 ) -> syn::Result<Vec<T>> {
     inside(&group(input, delimiter)?, |input| {
-        Ok(input.parse_terminated(item, Token![,])?.into_iter().collect())
+        Ok(input
+            .parse_terminated(item, Token![,])?
+            .into_iter()
+            .collect())
     })
 }
 
@@ -95,7 +98,10 @@ pub(crate) fn function(input: ParseStream) -> syn::Result<Expr> {
 pub(crate) fn set_once<T>(slot: &mut Option<T>, value: T, word: (&str, Span)) -> syn::Result<()> {
     match slot.replace(value) {
         None => Ok(()),
-        Some(_) => Err(syn::Error::new(word.1, format!("`{}` is given twice", word.0))),
+        Some(_) => Err(syn::Error::new(
+            word.1,
+            format!("`{}` is given twice", word.0),
+        )),
     }
 }
 
@@ -130,13 +136,16 @@ pub(crate) fn compact(tokens: &impl ToTokens) -> String {
 /// The text of the doc comments.
 pub(crate) fn doc_text(attrs: &[Attribute]) -> String {
     let line = |attr: &Attribute| match &attr.meta.require_name_value().ok()?.value {
-        Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) if attr.path().is_ident("doc") => {
-            Some(text.value())
-        }
+        Expr::Lit(ExprLit {
+            lit: Lit::Str(text),
+            ..
+        }) if attr.path().is_ident("doc") => Some(text.value()),
         _ => None,
     };
     let lines: Vec<_> = attrs.iter().filter_map(line).collect();
-    let lines = lines.iter().map(|line| line.strip_prefix(' ').unwrap_or(line));
+    let lines = lines
+        .iter()
+        .map(|line| line.strip_prefix(' ').unwrap_or(line));
     lines.collect::<Vec<_>>().join("\n")
 }
 

@@ -49,13 +49,19 @@ impl TraitRef {
     }
 
     /// Matches the arguments with the trait's parameters. Those in `outer` may be passed on.
-    pub(crate) fn bind<'a>(&'a self, facts: &'a Facts, outer: &[Parameter]) -> syn::Result<Bound<'a>> {
+    pub(crate) fn bind<'a>(
+        &'a self,
+        facts: &'a Facts,
+        outer: &[Parameter],
+    ) -> syn::Result<Bound<'a>> {
         let wrong_count = |span| {
             let (name, wanted) = (&facts.name, counted(facts.params.len(), "parameter"));
             let given = self.arguments.len();
             let message = match facts.params.is_empty() {
                 true => format!("`{name}` takes no parameters\nhelp: remove the `<...>`"),
-                false => format!("`{name}` takes {wanted}, not {given}\nnote: it is declared as `{facts}`"),
+                false => format!(
+                    "`{name}` takes {wanted}, not {given}\nnote: it is declared as `{facts}`"
+                ),
             };
             syn::Error::new(span, message)
         };
@@ -66,22 +72,34 @@ impl TraitRef {
             let (mine, others) = match rest {
                 [] if takes_rest && param.kind == Kind::Names => (rest, rest),
                 [] => return Err(wrong_count(self.span())),
-                [Written::List(items, _), others @ ..] if param.kind.is_list() => (&items[..], others),
+                [Written::List(items, _), others @ ..] if param.kind.is_list() => {
+                    (&items[..], others)
+                }
                 _ => rest.split_at(if takes_rest { rest.len() } else { 1 }),
             };
-            let checked = mine.iter().map(|written| Ok((written, written.check(param, facts, outer)?)));
+            let checked = mine
+                .iter()
+                .map(|written| Ok((written, written.check(param, facts, outer)?)));
             arguments.push(checked.collect::<syn::Result<_>>()?);
             rest = others;
         }
         match rest {
-            [] => Ok(Bound { written: self, facts, arguments }),
+            [] => Ok(Bound {
+                written: self,
+                facts,
+                arguments,
+            }),
             [extra, ..] => Err(wrong_count(extra.span())),
         }
     }
 
     /// Stands in for a use whose arguments are wrong, so that its implications still count.
     pub(crate) fn unbound<'a>(&'a self, facts: &'a Facts) -> Bound<'a> {
-        Bound { written: self, facts, arguments: Vec::new() }
+        Bound {
+            written: self,
+            facts,
+            arguments: Vec::new(),
+        }
     }
 
     /// The trait's `&'static TraitDef`.
@@ -95,14 +113,19 @@ impl Bound<'_> {
     pub(crate) fn edge(&self) -> Edge {
         let values = |group: &Vec<(_, Argument)>| group.iter().map(|pair| pair.1.clone()).collect();
         let arguments = self.arguments.iter().map(values).collect();
-        Edge { id: self.facts.id, arguments }
+        Edge {
+            id: self.facts.id,
+            arguments,
+        }
     }
 
     /// The `TraitUse` expression, for an op.
     pub(crate) fn expand_use(&self, krate: &TokenStream) -> TokenStream {
         let def = self.written.def(krate);
         let params = self.arguments.iter().enumerate().map(|(index, group)| {
-            let values = group.iter().map(|(written, _)| self.value(krate, index, written));
+            let values = group
+                .iter()
+                .map(|(written, _)| self.value(krate, index, written));
             let kind = self.facts.params[index].kind;
             let variant = syntax::variant(kind);
             match kind.is_list() {
@@ -159,15 +182,24 @@ impl Written {
         }
     }
 
-    fn check(&self, param: &Parameter, owner: &Facts, outer: &[Parameter]) -> syn::Result<Argument> {
+    fn check(
+        &self,
+        param: &Parameter,
+        owner: &Facts,
+        outer: &[Parameter],
+    ) -> syn::Result<Argument> {
         let element = param.kind.element();
         let found = match self {
             Self::Path(path) => {
                 let name = last_ident(path).unraw().to_string();
                 match outer.iter().find(|outer| path.is_ident(&outer.name)) {
-                    Some(outer) if [param.kind, element].contains(&outer.kind) => Some((Form::Forwarded, name)),
+                    Some(outer) if [param.kind, element].contains(&outer.kind) => {
+                        Some((Form::Forwarded, name))
+                    }
                     None if element == Kind::Op => Some((Form::Type, name)),
-                    None if element == Kind::Name && path.get_ident().is_some() => Some((Form::Field, name)),
+                    None if element == Kind::Name && path.get_ident().is_some() => {
+                        Some((Form::Field, name))
+                    }
                     _ => None,
                 }
             }
@@ -201,7 +233,9 @@ impl Parse for TraitRef {
             .map_err(|error| syn::Error::new(error.span(), "expected the name of a trait"))?;
         let mut arguments = Vec::new();
         if syntax::eat::<Token![<]>(input) {
-            arguments.extend(Punctuated::<Written, Token![,]>::parse_separated_nonempty(input)?);
+            arguments.extend(Punctuated::<Written, Token![,]>::parse_separated_nonempty(
+                input,
+            )?);
             input.parse::<Token![>]>()?;
         }
         Ok(Self { path, arguments })
@@ -212,7 +246,10 @@ impl Parse for Written {
     fn parse(input: ParseStream) -> syn::Result<Self> {
         let span = input.span();
         if input.peek(syn::token::Bracket) {
-            Ok(Self::List(syntax::list(input, Delimiter::Bracket, Self::parse)?, span))
+            Ok(Self::List(
+                syntax::list(input, Delimiter::Bracket, Self::parse)?,
+                span,
+            ))
         } else if input.peek(LitStr) {
             input.parse().map(Self::Text)
         } else if input.peek(LitInt) {
@@ -223,7 +260,8 @@ impl Parse for Written {
         } else {
             let expected = "expected an op, an integer, a name or a list of them";
             let path = Path::parse_mod_style(input);
-            path.map(Self::Path).map_err(|_| syn::Error::new(span, expected))
+            path.map(Self::Path)
+                .map_err(|_| syn::Error::new(span, expected))
         }
     }
 }

@@ -50,7 +50,11 @@ fn print_module(p: &mut OpPrinter<'_>, op: ModuleOp<'_>) {
 }
 
 fn verify_module(op: ModuleOp<'_>) -> Result {
-    match op.attributes().iter().find(|(name, _)| !name.as_str().contains('.')) {
+    match op
+        .attributes()
+        .iter()
+        .find(|(name, _)| !name.as_str().contains('.'))
+    {
         Some((name, _)) => Err(op.error(format_args!(
             "can only contain attributes with dialect-prefixed names, found: '{}'",
             name.as_str()
@@ -72,5 +76,10 @@ fn fold_cast(op: UnrealizedConversionCastOp<'_>, _: &[Option<Attr>]) -> Option<F
     let undone = undone.and_then(|earlier| earlier.cast::<UnrealizedConversionCastOp>());
     let undone = undone.filter(|earlier| earlier.outputs().ids().eq(op.inputs().ids()));
     let mut sources = std::iter::once(op).chain(undone).map(|cast| cast.inputs());
-    Some(sources.find(|values| values.types().eq(op.outputs().types()))?.iter().collect())
+    Some(
+        sources
+            .find(|values| values.types().eq(op.outputs().types()))?
+            .iter()
+            .collect(),
+    )
 }

@@ -82,7 +82,11 @@ impl Cfg {
         let mut edges = Vec::new();
         for block in region.blocks() {
             let from = numbers[&block.id()];
-            edges.extend(block.successors().filter_map(|to| Some((*numbers.get(&to.id())?, from))));
+            edges.extend(
+                block
+                    .successors()
+                    .filter_map(|to| Some((*numbers.get(&to.id())?, from))),
+            );
         }
         edges.sort_by_key(|edge| edge.0);
         self.predecessor_starts = vec![0; self.blocks.len() + 1];
@@ -108,7 +112,11 @@ impl Cfg {
         let mut ancestor = self.dominator.clone();
         let mut path = Vec::new();
         for block in (1..self.reachable).rev() {
-            for &from in self.predecessors_of(block).iter().filter(|from| **from < count) {
+            for &from in self
+                .predecessors_of(block)
+                .iter()
+                .filter(|from| **from < count)
+            {
                 let mut top = from as usize;
                 while top > block && ancestor[top] as usize > block {
                     path.push(top);
@@ -146,7 +154,10 @@ impl Cfg {
     }
 
     fn reachable_number(&self, block: BlockId) -> Option<usize> {
-        self.numbers.get(&block).map(|number| *number as usize).filter(|n| *n < self.reachable)
+        self.numbers
+            .get(&block)
+            .map(|number| *number as usize)
+            .filter(|n| *n < self.reachable)
     }
 
     /// Whether a path leads from the entry to `block`.
@@ -162,12 +173,18 @@ impl Cfg {
 
     /// The reachable blocks, each before its successors unless they close a cycle.
     pub fn reverse_postorder(&self) -> impl DoubleEndedIterator<Item = BlockId> + '_ {
-        self.postorder.iter().rev().map(|block| self.blocks[*block as usize])
+        self.postorder
+            .iter()
+            .rev()
+            .map(|block| self.blocks[*block as usize])
     }
 
     /// The reachable blocks with their depth in the dominator tree, each subtree in one run.
     pub fn dominator_preorder(&self) -> Vec<(BlockId, usize)> {
-        let mut order: Vec<_> = self.blocks[..self.reachable].iter().map(|id| (*id, 0)).collect();
+        let mut order: Vec<_> = self.blocks[..self.reachable]
+            .iter()
+            .map(|id| (*id, 0))
+            .collect();
         for block in 1..self.reachable {
             let depth = order[self.position[self.dominator[block] as usize] as usize].1 + 1;
             order[self.position[block] as usize] = (self.blocks[block], depth);
@@ -183,7 +200,9 @@ impl Cfg {
 
     /// Whether every path from the entry to `b` passes through `a`. True if there is no such path.
     pub fn dominates(&self, a: BlockId, b: BlockId) -> bool {
-        let Some(b) = self.reachable_number(b) else { return true };
+        let Some(b) = self.reachable_number(b) else {
+            return true;
+        };
         self.reachable_number(a)
             .is_some_and(|a| self.position[b].wrapping_sub(self.position[a]) < self.size[a])
     }
@@ -209,7 +228,12 @@ impl Cfg {
                 }
             }
             if group.len() > 1 || self.predecessors_of(head as usize).contains(&head) {
-                cycles.push(group.iter().map(|block| self.blocks[*block as usize]).collect());
+                cycles.push(
+                    group
+                        .iter()
+                        .map(|block| self.blocks[*block as usize])
+                        .collect(),
+                );
             }
             group.clear();
         }
@@ -227,7 +251,9 @@ pub struct Dominance {
 impl Dominance {
     /// The graph of one region.
     pub fn cfg(&mut self, region: Region<'_>) -> &Cfg {
-        self.regions.entry(region.id()).or_insert_with(|| Cfg::new(region))
+        self.regions
+            .entry(region.id())
+            .or_insert_with(|| Cfg::new(region))
     }
 
     /// Whether `op` may use `value`.
@@ -237,7 +263,8 @@ impl Dominance {
 
     /// Whether `a` has finished on every path to `b`. In a graph region, ops have no order.
     pub fn op_dominates(&mut self, a: Op<'_>, b: Op<'_>) -> bool {
-        a.parent_block().is_some_and(|block| self.reaches(block, Some(a), b))
+        a.parent_block()
+            .is_some_and(|block| self.reaches(block, Some(a), b))
     }
 
     fn reaches(&mut self, block: Block<'_>, definition: Option<Op<'_>>, user: Op<'_>) -> bool {

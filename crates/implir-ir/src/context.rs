@@ -73,7 +73,10 @@ impl Context {
     /// The kind of a described op, if the context has its dialect.
     #[inline]
     pub fn find_kind(&self, def: &'static OpDef) -> Option<&OpKind> {
-        self.0.by_address.get(&address(def)).map(|&id| self.kind(id))
+        self.0
+            .by_address
+            .get(&address(def))
+            .map(|&id| self.kind(id))
     }
 
     /// The kind of a described op.
@@ -115,7 +118,8 @@ impl Context {
     pub fn implementors<I: Interface>(
         &self,
     ) -> impl Iterator<Item = (&OpKind, &'static I::Methods)> {
-        self.kinds().filter_map(|kind| Some((kind, kind.methods::<I>()?)))
+        self.kinds()
+            .filter_map(|kind| Some((kind, kind.methods::<I>()?)))
     }
 
     /// The dialect with this name.
@@ -146,7 +150,7 @@ impl Context {
 
     /// The sources that locations point into.
     #[inline]
-    pub fn origins(&self) -> &Origins {
+    pub(crate) fn origins(&self) -> &Origins {
         &self.0.origins
     }
 }
@@ -191,7 +195,11 @@ impl ContextBuilder {
     /// Descriptions with one name make one dialect. Where two declare the same op, type or
     /// attribute, the one that was added first holds.
     pub fn dialect(&mut self, dialect: &'static DialectDef) -> &mut Self {
-        if !self.dialects.iter().any(|&known| std::ptr::eq(known, dialect)) {
+        if !self
+            .dialects
+            .iter()
+            .any(|&known| std::ptr::eq(known, dialect))
+        {
             self.dialects.push(dialect);
             for dependency in dialect.depends {
                 self.dialect(dependency);
@@ -298,5 +306,7 @@ fn address(def: &'static OpDef) -> usize {
 #[track_caller]
 fn missing_dialect(def: &OpDef) -> ! {
     let (op, dialect) = (def.name, dialect_prefix(def.name));
-    panic!("{op} is not in this context: add the dialect `{dialect}` with `ContextBuilder::dialect`")
+    panic!(
+        "{op} is not in this context: add the dialect `{dialect}` with `ContextBuilder::dialect`"
+    )
 }

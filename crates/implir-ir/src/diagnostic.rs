@@ -82,7 +82,13 @@ impl fmt::Display for Place {
 impl Diagnostic {
     #[cold]
     fn new(severity: Severity, loc: Loc, message: String) -> Self {
-        Diagnostic(Box::new(Parts { severity, loc, message, notes: vec![], others: vec![] }))
+        Diagnostic(Box::new(Parts {
+            severity,
+            loc,
+            message,
+            notes: vec![],
+            others: vec![],
+        }))
     }
 
     /// An error.
@@ -110,21 +116,29 @@ impl Diagnostic {
     /// Adds a note about another place.
     #[must_use]
     pub fn note_at(mut self, loc: Loc, message: impl fmt::Display) -> Self {
-        self.0.notes.push(Diagnostic::new(Severity::Note, loc, message.to_string()));
+        self.0
+            .notes
+            .push(Diagnostic::new(Severity::Note, loc, message.to_string()));
         self
     }
 
     /// Adds a line that says what to do.
     #[must_use]
     pub fn help(mut self, message: impl fmt::Display) -> Self {
-        self.0.notes.push(Diagnostic::new(Severity::Help, Loc::UNKNOWN, message.to_string()));
+        self.0.notes.push(Diagnostic::new(
+            Severity::Help,
+            Loc::UNKNOWN,
+            message.to_string(),
+        ));
         self
     }
 
     /// Fails with all of `errors` in one value, if there are any. [`Diagnostic::iter`] lists them.
     pub fn join(errors: impl IntoIterator<Item = Diagnostic>) -> Result {
         let mut errors = errors.into_iter();
-        let Some(mut first) = errors.next() else { return Ok(()) };
+        let Some(mut first) = errors.next() else {
+            return Ok(());
+        };
         for mut error in errors {
             let others = std::mem::take(&mut error.0.others);
             first.0.others.push(error);
@@ -162,7 +176,9 @@ impl Diagnostic {
     pub fn render(&self, context: &Context) -> String {
         let mut out = String::new();
         for diagnostic in self.iter() {
-            diagnostic.write(context, &mut out).expect("writing to a string cannot fail");
+            diagnostic
+                .write(context, &mut out)
+                .expect("writing to a string cannot fail");
         }
         out
     }
@@ -171,10 +187,18 @@ impl Diagnostic {
         let mut frames = self.loc().frames(context);
         let own = frames.next().expect("a location has a frame");
         let gutter = write_frame(context, own, self.severity(), self.message(), out)?;
-        let (placed, plain): (Vec<&Diagnostic>, Vec<&Diagnostic>) =
-            self.notes().iter().partition(|note| note.loc() != Loc::UNKNOWN);
+        let (placed, plain): (Vec<&Diagnostic>, Vec<&Diagnostic>) = self
+            .notes()
+            .iter()
+            .partition(|note| note.loc() != Loc::UNKNOWN);
         for note in plain {
-            writeln!(out, "{:gutter$} = {}: {}", "", note.severity(), note.message())?;
+            writeln!(
+                out,
+                "{:gutter$} = {}: {}",
+                "",
+                note.severity(),
+                note.message()
+            )?;
         }
         for call in frames.by_ref().take(SHOWN_CALLS) {
             write_frame(context, call, Severity::Note, "called from", out)?;
@@ -182,7 +206,9 @@ impl Diagnostic {
         if frames.next().is_some() {
             writeln!(out, "{:gutter$} = note: and from further calls", "")?;
         }
-        placed.into_iter().try_for_each(|note| note.write(context, out))
+        placed
+            .into_iter()
+            .try_for_each(|note| note.write(context, out))
     }
 }
 
@@ -190,7 +216,10 @@ impl Loc {
     /// The line and column that a diagnostic here would name.
     pub fn place(self, context: &Context) -> Option<Place> {
         let frame = self.frames(context).next()?;
-        frame.stated.and_then(stated_place).or_else(|| text_place(context, frame))
+        frame
+            .stated
+            .and_then(stated_place)
+            .or_else(|| text_place(context, frame))
     }
 }
 
@@ -198,13 +227,19 @@ fn text_place(context: &Context, frame: Frame) -> Option<Place> {
     let (origin, offset) = frame.text?;
     let source = context.origins().source(origin);
     let (line, column) = source.line_and_column(offset as usize);
-    Some(Place { file: source.name, line, column })
+    Some(Place {
+        file: source.name,
+        line,
+        column,
+    })
 }
 
 fn stated_place(mut location: Attr) -> Option<Place> {
     loop {
         location = match location.as_location()? {
-            &Location::File { file, line, column, .. } => return Some(Place { file, line, column }),
+            &Location::File {
+                file, line, column, ..
+            } => return Some(Place { file, line, column }),
             Location::Name { child, .. } => *child,
             Location::CallSite { callee, .. } => *callee,
             Location::Fused { locations, .. } => *locations.first()?,
@@ -221,12 +256,17 @@ fn write_frame(
     message: &str,
     out: &mut String,
 ) -> Result<usize, fmt::Error> {
-    let (stated, written) = (frame.stated.and_then(stated_place), text_place(context, frame));
+    let (stated, written) = (
+        frame.stated.and_then(stated_place),
+        text_place(context, frame),
+    );
     if let Some(place) = stated.or(written) {
         write!(out, "{place}: ")?;
     }
     writeln!(out, "{severity}: {message}")?;
-    let (Some(place), Some((origin, _))) = (written, frame.text) else { return Ok(2) };
+    let (Some(place), Some((origin, _))) = (written, frame.text) else {
+        return Ok(2);
+    };
     let gutter = (place.line.ilog10() as usize + 1).max(2);
     if stated.is_some_and(|stated| stated != place) {
         writeln!(out, "{:gutter$}--> {place}", "")?;
@@ -234,14 +274,29 @@ fn write_frame(
     let line = context.origins().source(origin).line(place.line);
     let at = line.floor_char_boundary(place.column as usize - 1);
     let shown = |text: &str| -> String {
-        text.chars().map(|c| if c.is_control() && c != '\t' { '\u{fffd}' } else { c }).collect()
+        text.chars()
+            .map(|c| {
+                if c.is_control() && c != '\t' {
+                    '\u{fffd}'
+                } else {
+                    c
+                }
+            })
+            .collect()
     };
     let before = shown(&line[line.floor_char_boundary(at.saturating_sub(SHOWN_COLUMNS))..at]);
     let after = shown(&line[at..line.floor_char_boundary(at + SHOWN_COLUMNS)]);
-    let indent: String = before.chars().map(|c| if c == '\t' { c } else { ' ' }).collect();
+    let indent: String = before
+        .chars()
+        .map(|c| if c == '\t' { c } else { ' ' })
+        .collect();
     let in_word = |c: &char| c.is_alphanumeric() || "_.$%@^#!\"".contains(*c);
     let carets = "^".repeat(after.chars().take_while(in_word).count().max(1));
-    writeln!(out, "{:gutter$} |\n{:>gutter$} | {before}{after}", "", place.line)?;
+    writeln!(
+        out,
+        "{:gutter$} |\n{:>gutter$} | {before}{after}",
+        "", place.line
+    )?;
     writeln!(out, "{:gutter$} | {indent}{carets}", "")?;
     Ok(gutter)
 }
@@ -249,7 +304,9 @@ fn write_frame(
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.message())?;
-        self.notes().iter().try_for_each(|n| write!(f, "\n{}: {}", n.severity(), n.message()))
+        self.notes()
+            .iter()
+            .try_for_each(|n| write!(f, "\n{}: {}", n.severity(), n.message()))
     }
 }
 

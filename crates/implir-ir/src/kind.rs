@@ -155,7 +155,10 @@ impl OpKind {
             (own, limits)
         });
         let shape = traits.uses().flat_map(|TraitUse { def: owner, .. }| {
-            let open = owner.shape.iter().filter(|rule| !rule.is_guaranteed_by(def));
+            let open = owner
+                .shape
+                .iter()
+                .filter(|rule| !rule.is_guaranteed_by(def));
             open.map(|&rule| (rule, owner.name))
         });
         let mut values = def.operands.iter().chain(def.results);
@@ -173,7 +176,8 @@ impl OpKind {
             regions: regions.collect(),
             shape: shape.collect(),
             verified: traits.in_verification_order(|def| def.verify.is_some()),
-            verified_after_regions: traits.in_verification_order(|def| def.verify_regions.is_some()),
+            verified_after_regions: traits
+                .in_verification_order(|def| def.verify_regions.is_some()),
             format: OnceCell::new(),
             traits,
         }
@@ -312,7 +316,10 @@ impl OpKind {
         wanted: impl FnMut(TraitUse) -> bool,
     ) -> Option<TraitChain> {
         let (table, region) = match region_field {
-            Some(field) => (&self.regions.get(field)?.0, Some(self.def?.regions[field].name)),
+            Some(field) => (
+                &self.regions.get(field)?.0,
+                Some(self.def?.regions[field].name),
+            ),
             None => (&self.traits, None),
         };
         let (op, steps) = (self.name, table.chain(wanted)?);
@@ -322,7 +329,9 @@ impl OpKind {
     /// The parameters of a trait, such as `SizedRegion`, that a region field or the whole op has.
     pub fn region_trait_params<T: Trait>(&self, region_field: usize) -> Option<&'static [Param]> {
         let (own, _) = self.regions.get(region_field)?;
-        own.params::<T>().next().or_else(|| self.trait_params::<T>())
+        own.params::<T>()
+            .next()
+            .or_else(|| self.trait_params::<T>())
     }
 
     /// How many blocks each region of a field may hold, by all the traits of the op and the field.
@@ -345,7 +354,9 @@ impl OpKind {
             rule.verify(op, owner)?;
         }
         for used in &self.verified {
-            used.def.verify.map_or(Ok(()), |verify| verify(op, used.params))?;
+            used.def
+                .verify
+                .map_or(Ok(()), |verify| verify(op, used.params))?;
         }
         Ok(())
     }
@@ -353,7 +364,9 @@ impl OpKind {
     /// Runs the trait verifiers that need the ops in the regions to be valid.
     pub(crate) fn verify_trait_regions(&self, op: Op<'_>) -> Result {
         for used in &self.verified_after_regions {
-            used.def.verify_regions.map_or(Ok(()), |verify| verify(op, used.params))?;
+            used.def
+                .verify_regions
+                .map_or(Ok(()), |verify| verify(op, used.params))?;
         }
         Ok(())
     }

@@ -72,7 +72,12 @@ pub fn grow_stack<R>(step: impl FnOnce() -> R) -> R {
 /// The candidate that `word` is most likely a misspelling of, if any is close.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let limit = (word.len() / 3).clamp(1, 3);
-    let close = candidates.into_iter().filter(|known| known.len().abs_diff(word.len()) <= limit);
+    let close = candidates
+        .into_iter()
+        .filter(|known| known.len().abs_diff(word.len()) <= limit);
     let scored = close.map(|known| (strsim::damerau_levenshtein(word, known), known));
-    scored.filter(|(distance, _)| *distance <= limit).min().map(|(_, known)| known)
+    scored
+        .filter(|(distance, _)| *distance <= limit)
+        .min()
+        .map(|(_, known)| known)
 }

@@ -24,17 +24,26 @@ impl Origin {
 
 impl Loc {
     /// No place in particular.
-    pub const UNKNOWN: Loc = Loc { offset: 0, origin: Origin::UNKNOWN };
+    pub const UNKNOWN: Loc = Loc {
+        offset: 0,
+        origin: Origin::UNKNOWN,
+    };
 
     /// A byte offset in a source.
     #[inline]
     pub fn in_source(origin: Origin, offset: usize) -> Loc {
-        Loc { offset: offset as u32, origin }
+        Loc {
+            offset: offset as u32,
+            origin,
+        }
     }
 
     /// The place that a location attribute names.
     pub fn from_attr(location: Attr) -> Loc {
-        Loc { offset: location.raw(), origin: Origin::ATTRIBUTE }
+        Loc {
+            offset: location.raw(),
+            origin: Origin::ATTRIBUTE,
+        }
     }
 
     /// A line and column of a file, counted from one.
@@ -45,20 +54,34 @@ impl Loc {
     /// A name, and the place that it stands for.
     pub fn named(context: &Context, name: &str, child: Loc) -> Loc {
         let child = child.to_attr(context);
-        Loc::from_attr(Attr::location(Location::Name { name: Name::new(name), child }))
+        Loc::from_attr(Attr::location(Location::Name {
+            name: Name::new(name),
+            child,
+        }))
     }
 
     /// Several places at once, for an op that replaces several.
     pub fn fused(context: &Context, parts: &[Loc]) -> Loc {
         let locations = parts.iter().map(|part| part.to_attr(context)).collect();
-        Loc::from_attr(Attr::location(Location::Fused { locations, metadata: None }))
+        Loc::from_attr(Attr::location(Location::Fused {
+            locations,
+            metadata: None,
+        }))
     }
 
     /// The location attribute that MLIR would have for it.
     pub fn to_attr(self, context: &Context) -> Attr {
-        let frames: Vec<Attr> = self.frames(context).map(|frame| frame.attr(context)).collect();
-        let nest = |caller: Attr, callee: Attr| Attr::location(Location::CallSite { callee, caller });
-        frames.into_iter().rev().reduce(nest).expect("a location has a frame")
+        let frames: Vec<Attr> = self
+            .frames(context)
+            .map(|frame| frame.attr(context))
+            .collect();
+        let nest =
+            |caller: Attr, callee: Attr| Attr::location(Location::CallSite { callee, caller });
+        frames
+            .into_iter()
+            .rev()
+            .reduce(nest)
+            .expect("a location has a frame")
     }
 
     /// Its own place, then each call that it was inlined at, innermost first.
@@ -73,14 +96,22 @@ impl Loc {
                         origin = *inner;
                         continue;
                     }
-                    Some(Entry::Source(_)) => Frame { text: Some((origin, offset)), stated: None },
-                    Some(Entry::Stated { source, location }) => {
-                        Frame { text: Some((*source, offset)), stated: location.get().copied() }
-                    }
-                    None if origin == Origin::ATTRIBUTE => {
-                        Frame { text: None, stated: Some(Attr::from_raw(offset)) }
-                    }
-                    None => Frame { text: None, stated: None },
+                    Some(Entry::Source(_)) => Frame {
+                        text: Some((origin, offset)),
+                        stated: None,
+                    },
+                    Some(Entry::Stated { source, location }) => Frame {
+                        text: Some((*source, offset)),
+                        stated: location.get().copied(),
+                    },
+                    None if origin == Origin::ATTRIBUTE => Frame {
+                        text: None,
+                        stated: Some(Attr::from_raw(offset)),
+                    },
+                    None => Frame {
+                        text: None,
+                        stated: None,
+                    },
                 });
             }
         })
@@ -88,7 +119,13 @@ impl Loc {
 }
 
 fn file_location(file: Name, line: u32, column: u32) -> Attr {
-    Attr::location(Location::File { file, line, column, end_line: line, end_column: column })
+    Attr::location(Location::File {
+        file,
+        line,
+        column,
+        end_line: line,
+        end_column: column,
+    })
 }
 
 /// One step of a location, without its calls.
@@ -131,10 +168,16 @@ impl InlinedAt {
     pub fn apply(&mut self, context: &Context, loc: Loc) -> Loc {
         let origin = match self.last {
             Some((inner, inlined)) if inner == loc.origin => inlined,
-            _ => context.origins().push(Entry::Inlined { inner: loc.origin, call: self.call }),
+            _ => context.origins().push(Entry::Inlined {
+                inner: loc.origin,
+                call: self.call,
+            }),
         };
         self.last = Some((loc.origin, origin));
-        Loc { offset: loc.offset, origin }
+        Loc {
+            offset: loc.offset,
+            origin,
+        }
     }
 }
 
@@ -149,7 +192,9 @@ impl Source {
     fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
             let ends = memchr::memchr_iter(b'\n', self.text.as_bytes());
-            std::iter::once(0).chain(ends.map(|end| end as u32 + 1)).collect()
+            std::iter::once(0)
+                .chain(ends.map(|end| end as u32 + 1))
+                .collect()
         })
     }
 
@@ -171,8 +216,14 @@ impl Source {
 enum Entry {
     Source(Box<Source>),
     /// Text with a `loc(...)`, which may name an alias that is defined further on.
-    Stated { source: Origin, location: OnceCell<Attr> },
-    Inlined { inner: Origin, call: Loc },
+    Stated {
+        source: Origin,
+        location: OnceCell<Attr>,
+    },
+    Inlined {
+        inner: Origin,
+        call: Loc,
+    },
 }
 
 /// The sources and inlined calls that a context's locations refer to.
@@ -190,7 +241,11 @@ impl Origins {
     }
 
     pub fn add_source(&self, name: &str, text: String) -> Origin {
-        let source = Source { name: Name::new(name), text, line_starts: OnceCell::new() };
+        let source = Source {
+            name: Name::new(name),
+            text,
+            line_starts: OnceCell::new(),
+        };
         self.push(Entry::Source(Box::new(source)))
     }
 
@@ -203,7 +258,10 @@ impl Origins {
 
     /// A location for text at `loc` that has a `loc(...)`. Follow with [`Origins::state`].
     pub fn stated(&self, loc: Loc) -> Loc {
-        let origin = self.push(Entry::Stated { source: loc.origin, location: OnceCell::new() });
+        let origin = self.push(Entry::Stated {
+            source: loc.origin,
+            location: OnceCell::new(),
+        });
         Loc { origin, ..loc }
     }
 

@@ -24,7 +24,10 @@ impl<'a> Op<'a> {
 
     /// Its `sym_visibility`, which is public unless stated.
     pub fn visibility(self) -> Visibility {
-        match self.attr("sym_visibility").and_then(|visibility| visibility.as_str()) {
+        match self
+            .attr("sym_visibility")
+            .and_then(|visibility| visibility.as_str())
+        {
             Some("private") => Visibility::Private,
             Some("nested") => Visibility::Nested,
             _ => Visibility::Public,
@@ -50,13 +53,23 @@ impl<'a> Op<'a> {
     /// mention. In the text of unknown dialects, any `@name` counts.
     #[inline]
     pub fn for_each_symbol_use(self, mut visit: impl FnMut(Name)) {
-        for attr in self.properties().iter().flatten().copied().chain(self.attribute_dictionary()) {
+        for attr in self
+            .properties()
+            .iter()
+            .flatten()
+            .copied()
+            .chain(self.attribute_dictionary())
+        {
             if attr.mentions_symbols() {
                 attr.for_each_symbol(&mut visit);
             }
         }
         let blocks = self.regions().iter().flat_map(|region| region.blocks());
-        for ty in self.results().types().chain(blocks.flat_map(|block| block.arguments().types())) {
+        for ty in self
+            .results()
+            .types()
+            .chain(blocks.flat_map(|block| block.arguments().types()))
+        {
             if ty.mentions_symbols() {
                 ty.for_each_symbol(&mut visit);
             }
@@ -87,9 +100,17 @@ fn symbols_of(table: Op<'_>) -> Table {
 impl SymbolTables {
     /// Indexes the symbols of a module.
     pub fn new(ir: &Ir) -> Self {
-        let tables = ir.module().walk_outside_functions().filter(|op| op.has_trait::<SymbolTable>());
-        let outer = tables.map(|table| (table.id(), symbols_of(table))).collect();
-        SymbolTables { outer, inner: Mutex::default() }
+        let tables = ir
+            .module()
+            .walk_outside_functions()
+            .filter(|op| op.has_trait::<SymbolTable>());
+        let outer = tables
+            .map(|table| (table.id(), symbols_of(table)))
+            .collect();
+        SymbolTables {
+            outer,
+            inner: Mutex::default(),
+        }
     }
 
     /// The symbol called `name` directly in `table`.
@@ -97,11 +118,20 @@ impl SymbolTables {
         let symbol = match self.outer.get(&table.id()) {
             Some(symbols) => symbols.get(&name).copied(),
             None => {
-                let mut inner = self.inner.lock().unwrap_or_else(|poison| poison.into_inner());
-                inner.entry(table.id()).or_insert_with(|| symbols_of(table)).get(&name).copied()
+                let mut inner = self
+                    .inner
+                    .lock()
+                    .unwrap_or_else(|poison| poison.into_inner());
+                inner
+                    .entry(table.id())
+                    .or_insert_with(|| symbols_of(table))
+                    .get(&name)
+                    .copied()
             }
         };
-        symbol.filter(|id| table.ir().contains(*id)).map(|id| table.ir().op(id))
+        symbol
+            .filter(|id| table.ir().contains(*id))
+            .map(|id| table.ir().op(id))
     }
 
     /// The symbol that `name` means to `user`.
@@ -112,16 +142,30 @@ impl SymbolTables {
     /// The symbol that a reference such as `@outer::@inner` means to `user`.
     pub fn resolve<'a>(&self, user: impl Into<Op<'a>>, reference: Attr) -> Option<Op<'a>> {
         let reference = reference.as_symbol()?;
-        reference.nested.iter().try_fold(self.lookup(user, reference.root)?, |table, name| {
-            table.has_trait::<SymbolTable>().then(|| self.get(table, *name))?
-        })
+        reference
+            .nested
+            .iter()
+            .try_fold(self.lookup(user, reference.root)?, |table, name| {
+                table
+                    .has_trait::<SymbolTable>()
+                    .then(|| self.get(table, *name))?
+            })
     }
 
     /// Records a symbol that was added to the IR.
     pub fn insert(&mut self, symbol: Op<'_>) {
-        let (Some(table), Some(name)) = (symbol.parent_op(), symbol.symbol_name()) else { return };
-        let inner = self.inner.get_mut().unwrap_or_else(|poison| poison.into_inner());
-        if let Some(symbols) = self.outer.get_mut(&table.id()).or(inner.get_mut(&table.id())) {
+        let (Some(table), Some(name)) = (symbol.parent_op(), symbol.symbol_name()) else {
+            return;
+        };
+        let inner = self
+            .inner
+            .get_mut()
+            .unwrap_or_else(|poison| poison.into_inner());
+        if let Some(symbols) = self
+            .outer
+            .get_mut(&table.id())
+            .or(inner.get_mut(&table.id()))
+        {
             symbols.insert(name, symbol.id());
         }
     }

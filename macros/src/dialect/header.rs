@@ -11,7 +11,14 @@ use crate::items::Item;
 use crate::syntax::{self, Canonicalizer, eat, option, set_once};
 use crate::trait_ref::TraitRef;
 
-const CLAUSES: &[&str] = &["constant", "setup", "depends", "open", "verify_attribute", "canonicalize"];
+const CLAUSES: &[&str] = &[
+    "constant",
+    "setup",
+    "depends",
+    "open",
+    "verify_attribute",
+    "canonicalize",
+];
 
 #[derive(Default)]
 pub(super) struct Header {
@@ -29,12 +36,22 @@ pub(super) struct Header {
 impl Header {
     pub(super) fn parse(input: ParseStream, errors: &mut Errors) -> syn::Result<Self> {
         let attrs = Attribute::parse_outer(input)?;
-        if !input.cursor().ident().is_some_and(|(word, _)| word == "dialect") {
-            return Err(input.error("a dialect starts with its name\nhelp: write `dialect name;` first"));
+        if !input
+            .cursor()
+            .ident()
+            .is_some_and(|(word, _)| word == "dialect")
+        {
+            return Err(
+                input.error("a dialect starts with its name\nhelp: write `dialect name;` first")
+            );
         }
         input.parse::<Ident>()?;
         let name = Ident::parse_any(input)?.unraw().to_string();
-        let mut header = Self { name, attrs, ..Self::default() };
+        let mut header = Self {
+            name,
+            attrs,
+            ..Self::default()
+        };
         if input.peek(syn::token::Bracket) {
             let traits = syntax::list(input, Delimiter::Bracket, TraitRef::parse);
             header.traits = errors.keep(traits).unwrap_or_default();
@@ -55,10 +72,19 @@ impl Header {
             match word.0 {
                 "constant" => set_once(&mut self.constant, syntax::function(input)?, word)?,
                 "setup" => set_once(&mut self.setup, syntax::function(input)?, word)?,
-                "verify_attribute" => set_once(&mut self.verify_attribute, syntax::function(input)?, word)?,
-                "depends" => self.depends.extend(syntax::list(input, Delimiter::Bracket, Path::parse)?),
+                "verify_attribute" => {
+                    set_once(&mut self.verify_attribute, syntax::function(input)?, word)?
+                }
+                "depends" => {
+                    self.depends
+                        .extend(syntax::list(input, Delimiter::Bracket, Path::parse)?)
+                }
                 "open" => self.open = true,
-                _ => self.canonicalize.extend(syntax::list(input, Delimiter::Bracket, Canonicalizer::parse)?),
+                _ => self.canonicalize.extend(syntax::list(
+                    input,
+                    Delimiter::Bracket,
+                    Canonicalizer::parse,
+                )?),
             }
             syntax::skip_separator(input);
         }
@@ -71,7 +97,12 @@ impl Header {
         ops: impl Iterator<Item = &'a Ident>,
         items: &[Item],
     ) -> TokenStream {
-        let Self { name, depends, open, .. } = self;
+        let Self {
+            name,
+            depends,
+            open,
+            ..
+        } = self;
         let attrs = syntax::documented(&self.attrs, &format!("The `{name}` dialect."));
         let doc = syntax::doc_text(&self.attrs);
         let types = items.iter().filter_map(Item::type_def);

@@ -45,24 +45,41 @@ pub(crate) fn start(input: ParseStream) -> syn::Result<TokenStream> {
         }
     }
     contents.check_mnemonics(&header.name);
-    let Contents { ops, items, templates, mut errors, .. } = contents;
+    let Contents {
+        ops,
+        items,
+        templates,
+        mut errors,
+        ..
+    } = contents;
 
-    let buildable: Vec<_> = items.iter().filter(|item| item.is_buildable_type()).map(Item::ident).collect();
+    let buildable: Vec<_> = items
+        .iter()
+        .filter(|item| item.is_buildable_type())
+        .map(Item::ident)
+        .collect();
     let description = header.expand(&krate, ops.iter().map(|op| &op.ident), &items);
     let items = items.iter().map(|item| item.expand(&krate, &header.name));
-    let ops = ops.into_iter().map(|OpItem { attrs, ident, mnemonic, layers }| {
-        let flat = errors.keep(templates.flatten(&header.traits, &layers));
-        let source = OpSource {
-            krate: krate.clone(),
-            attrs,
-            ident,
-            name: format!("{}.{}", header.name, mnemonic.value()),
-            is_incomplete: flat.is_none(),
-            layers: flat.unwrap_or_else(|| layers.alone()),
-            buildable_types: buildable.iter().map(|&ident| ident.clone()).collect(),
-        };
-        op::start(source, &mut errors)
-    });
+    let ops = ops.into_iter().map(
+        |OpItem {
+             attrs,
+             ident,
+             mnemonic,
+             layers,
+         }| {
+            let flat = errors.keep(templates.flatten(&header.traits, &layers));
+            let source = OpSource {
+                krate: krate.clone(),
+                attrs,
+                ident,
+                name: format!("{}.{}", header.name, mnemonic.value()),
+                is_incomplete: flat.is_none(),
+                layers: flat.unwrap_or_else(|| layers.alone()),
+                buildable_types: buildable.iter().map(|&ident| ident.clone()).collect(),
+            };
+            op::start(source, &mut errors)
+        },
+    );
     let ops: TokenStream = ops.collect();
     Ok(quote!(#description #(#items)* #ops #errors))
 }
@@ -88,7 +105,12 @@ impl Contents {
         let mnemonic = parse_mnemonic(input)?;
         let layers = Layers::parse(input)?;
         if self.claim(&ident) {
-            self.ops.push(OpItem { attrs, ident, mnemonic, layers });
+            self.ops.push(OpItem {
+                attrs,
+                ident,
+                mnemonic,
+                layers,
+            });
         }
         Ok(())
     }
@@ -97,14 +119,18 @@ impl Contents {
     fn claim(&mut self, ident: &Ident) -> bool {
         let is_new = self.names.insert(ident.to_string());
         if !is_new {
-            self.errors.add(ident.span(), format!("`{ident}` is declared twice"));
+            self.errors
+                .add(ident.span(), format!("`{ident}` is declared twice"));
         }
         is_new
     }
 
     fn check_mnemonics(&mut self, dialect: &str) {
         let mut owners = HashMap::new();
-        for OpItem { ident, mnemonic, .. } in &self.ops {
+        for OpItem {
+            ident, mnemonic, ..
+        } in &self.ops
+        {
             let name = mnemonic.value();
             if let Some(first) = owners.insert(name.clone(), ident) {
                 let message = format!("`{first}` already has the name `{dialect}.{name}`");
@@ -120,7 +146,9 @@ impl Contents {
 
 fn parse_mnemonic(input: ParseStream) -> syn::Result<LitStr> {
     let expected = "expected the op's name in MLIR text, without its dialect, such as \"add\"";
-    input.parse().map_err(|error| syn::Error::new(error.span(), expected))
+    input
+        .parse()
+        .map_err(|error| syn::Error::new(error.span(), expected))
 }
 
 /// After a mistake, moves to what is surely the start of an item.

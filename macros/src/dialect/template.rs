@@ -33,10 +33,15 @@ impl Template {
     pub(super) fn parse(input: ParseStream) -> syn::Result<Self> {
         let mut params = Vec::new();
         if eat::<Token![<]>(input) {
-            params.extend(Punctuated::<Ident, Token![,]>::parse_separated_nonempty(input)?);
+            params.extend(Punctuated::<Ident, Token![,]>::parse_separated_nonempty(
+                input,
+            )?);
             input.parse::<Token![>]>()?;
         }
-        Ok(Self { params, layers: Layers::parse(input)? })
+        Ok(Self {
+            params,
+            layers: Layers::parse(input)?,
+        })
     }
 }
 
@@ -53,22 +58,34 @@ impl Layers {
         if !eat::<Token![;]>(input) && body.is_none() {
             return Err(input.error("expected `[traits]`, `{ clauses }` or `;`"));
         }
-        Ok(Self { parents, traits, body })
+        Ok(Self {
+            parents,
+            traits,
+            body,
+        })
     }
 
     /// The op's own clauses, for when its templates or traits have a mistake.
     pub(super) fn alone(&self) -> FlatLayers {
-        FlatLayers { traits: Vec::new(), bodies: self.body.iter().cloned().collect() }
+        FlatLayers {
+            traits: Vec::new(),
+            bodies: self.body.iter().cloned().collect(),
+        }
     }
 
     fn substitute(&self, values: &HashMap<String, &TokenStream>) -> Self {
         let parent = |(name, arguments): &(Ident, Vec<TokenStream>)| {
-            let arguments = arguments.iter().map(|tokens| substitute(tokens.clone(), values));
+            let arguments = arguments
+                .iter()
+                .map(|tokens| substitute(tokens.clone(), values));
             (name.clone(), arguments.collect())
         };
         Self {
             parents: self.parents.iter().map(parent).collect(),
-            traits: self.traits.as_ref().map(|group| substitute_in(group, values)),
+            traits: self
+                .traits
+                .as_ref()
+                .map(|group| substitute_in(group, values)),
             body: self.body.as_ref().map(|group| substitute_in(group, values)),
         }
     }
@@ -78,18 +95,29 @@ impl Templates {
     pub(super) fn add(&mut self, ident: Ident, template: Template) -> syn::Result<()> {
         match self.0.insert(ident.to_string(), template) {
             None => Ok(()),
-            Some(_) => Err(syn::Error::new(ident.span(), format!("the template `{ident}` is declared twice"))),
+            Some(_) => Err(syn::Error::new(
+                ident.span(),
+                format!("the template `{ident}` is declared twice"),
+            )),
         }
     }
 
     /// An op's traits and bodies: the dialect's first, then its templates', then its own.
     pub(super) fn flatten(&self, shared: &[TraitRef], layers: &Layers) -> syn::Result<FlatLayers> {
-        let mut flat = FlatLayers { traits: shared.to_vec(), bodies: Vec::new() };
+        let mut flat = FlatLayers {
+            traits: shared.to_vec(),
+            bodies: Vec::new(),
+        };
         self.apply(layers, &mut Vec::new(), &mut flat)?;
         Ok(flat)
     }
 
-    fn apply(&self, layers: &Layers, active: &mut Vec<String>, flat: &mut FlatLayers) -> syn::Result<()> {
+    fn apply(
+        &self,
+        layers: &Layers,
+        active: &mut Vec<String>,
+        flat: &mut FlatLayers,
+    ) -> syn::Result<()> {
         for (ident, arguments) in &layers.parents {
             let name = ident.to_string();
             let fail = |message: String| Err(syn::Error::new(ident.span(), message));
@@ -105,7 +133,10 @@ impl Templates {
             }
             if params.len() != arguments.len() {
                 let wanted = counted(params.len(), "parameter");
-                return fail(format!("the template `{name}` takes {wanted}, not {}", arguments.len()));
+                return fail(format!(
+                    "the template `{name}` takes {wanted}, not {}",
+                    arguments.len()
+                ));
             }
             active.push(name);
             if params.is_empty() {
@@ -128,13 +159,20 @@ impl Templates {
 fn apply_traits(list: &Group, traits: &mut Vec<TraitRef>) -> syn::Result<()> {
     let entry = |input: ParseStream| Ok((eat::<Token![!]>(input), input.parse::<TraitRef>()?));
     let entries = |input: ParseStream| syntax::list(input, Delimiter::Bracket, entry);
-    let (withdrawn, added): (Vec<_>, Vec<_>) =
-        entries.parse2(list.to_token_stream())?.into_iter().partition(|entry| entry.0);
+    let (withdrawn, added): (Vec<_>, Vec<_>) = entries
+        .parse2(list.to_token_stream())?
+        .into_iter()
+        .partition(|entry| entry.0);
     for (_, written) in withdrawn {
         let ident = written.ident();
         if !traits.iter().any(|inherited| inherited.ident() == ident) {
-            let help = suggest(&ident.to_string(), traits.iter().map(|t| t.ident().to_string()));
-            let message = format!("`{ident}` cannot be withdrawn: neither the dialect nor a template names it");
+            let help = suggest(
+                &ident.to_string(),
+                traits.iter().map(|t| t.ident().to_string()),
+            );
+            let message = format!(
+                "`{ident}` cannot be withdrawn: neither the dialect nor a template names it"
+            );
             return Err(syn::Error::new(written.span(), message + &help));
         }
         traits.retain(|inherited| inherited.ident() != ident);
@@ -143,7 +181,10 @@ fn apply_traits(list: &Group, traits: &mut Vec<TraitRef>) -> syn::Result<()> {
     for (_, written) in added {
         let text = compact(&written);
         if !seen.insert(text.clone()) {
-            return Err(syn::Error::new(written.span(), format!("`{text}` is listed twice")));
+            return Err(syn::Error::new(
+                written.span(),
+                format!("`{text}` is listed twice"),
+            ));
         }
         traits.push(written);
     }
@@ -175,7 +216,11 @@ fn as_one_term(tokens: Vec<TokenTree>) -> TokenStream {
         depth += i32::from(symbol == '<') - i32::from(symbol == '>');
         depth == 0 && matches!(symbol, '|' | '&')
     });
-    if is_compound { quote!((#(#tokens)*)) } else { tokens.into_iter().collect() }
+    if is_compound {
+        quote!((#(#tokens)*))
+    } else {
+        tokens.into_iter().collect()
+    }
 }
 
 fn symbol(token: &TokenTree) -> Option<char> {
@@ -188,7 +233,9 @@ fn symbol(token: &TokenTree) -> Option<char> {
 fn substitute(tokens: TokenStream, values: &HashMap<String, &TokenStream>) -> TokenStream {
     let replaced = tokens.into_iter().map(|token| match &token {
         TokenTree::Group(group) => substitute_in(group, values).into_token_stream(),
-        TokenTree::Ident(ident) => values.get(&ident.to_string()).map_or_else(|| token.clone().into(), |&value| value.clone()),
+        TokenTree::Ident(ident) => values
+            .get(&ident.to_string())
+            .map_or_else(|| token.clone().into(), |&value| value.clone()),
         _ => token.into(),
     });
     replaced.collect()

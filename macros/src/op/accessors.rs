@@ -22,24 +22,43 @@ impl Op<'_> {
             .chain(self.part_accessors(Part::Successors, &body.successors));
         // A repeated name has its own message, and needs none from rustc.
         let mut seen = HashSet::new();
-        accessors.filter_map(|(name, method)| seen.insert(name).then_some(method)).collect()
+        accessors
+            .filter_map(|(name, method)| seen.insert(name).then_some(method))
+            .collect()
     }
 
-    fn part_accessors<K>(&self, part: Part, fields: &[Field<K>]) -> impl Iterator<Item = (String, TokenStream)> {
+    fn part_accessors<K>(
+        &self,
+        part: Part,
+        fields: &[Field<K>],
+    ) -> impl Iterator<Item = (String, TokenStream)> {
         let (krate, noun) = (self.krate, part.noun());
         let (one, many) = match part {
             Part::Operands | Part::Results => (quote!(Value), quote!(Values)),
             Part::Regions => (quote!(Region), quote!(Regions)),
             Part::Successors => (quote!(Block), quote!(Successors)),
         };
-        let fixed = fields.iter().take_while(|field| field.arity == Arity::One).count();
+        let fixed = fields
+            .iter()
+            .take_while(|field| field.arity == Arity::One)
+            .count();
         fields.iter().enumerate().map(move |(index, field)| {
-            let getter = if index < fixed { format_ident!("{noun}") } else { format_ident!("{noun}_field") };
+            let getter = if index < fixed {
+                format_ident!("{noun}")
+            } else {
+                format_ident!("{noun}_field")
+            };
             let read = quote!(self.0.#getter(#index));
             let (ty, value) = match field.arity {
                 Arity::One if index < fixed => (quote!(#krate::#one<'a>), read),
-                Arity::One => (quote!(#krate::#one<'a>), quote!(#krate::__private::present(self.0, #read.get(0)))),
-                Arity::Optional => (quote!(::core::option::Option<#krate::#one<'a>>), quote!(#read.get(0))),
+                Arity::One => (
+                    quote!(#krate::#one<'a>),
+                    quote!(#krate::__private::present(self.0, #read.get(0))),
+                ),
+                Arity::Optional => (
+                    quote!(::core::option::Option<#krate::#one<'a>>),
+                    quote!(#read.get(0)),
+                ),
                 Arity::Variadic => (quote!(#krate::#many<'a>), read),
             };
             accessor(field, noun, ty, value)
@@ -54,14 +73,25 @@ impl Op<'_> {
         } else if field.is_optional() && field.kind.default.is_none() {
             (quote!(::core::option::Option<#codec::Value>), read)
         } else {
-            (quote!(#codec::Value), quote!(#krate::__private::present(self.0, #read)))
+            (
+                quote!(#codec::Value),
+                quote!(#krate::__private::present(self.0, #read)),
+            )
         };
         accessor(field, "attribute", ty, value)
     }
 }
 
-fn accessor<K>(field: &Field<K>, noun: &str, ty: TokenStream, value: TokenStream) -> (String, TokenStream) {
+fn accessor<K>(
+    field: &Field<K>,
+    noun: &str,
+    ty: TokenStream,
+    value: TokenStream,
+) -> (String, TokenStream) {
     let attrs = documented(&field.attrs, &format!("The {noun} `{}`.", field.name));
     let name = field.rust_name();
-    (name.to_string(), quote!(#attrs #[inline] pub fn #name(self) -> #ty { #value }))
+    (
+        name.to_string(),
+        quote!(#attrs #[inline] pub fn #name(self) -> #ty { #value }),
+    )
 }

@@ -10,8 +10,21 @@ use crate::facts::Part;
 use crate::syntax::{self, Canonicalizer, set_once};
 
 const CLAUSES: &[&str] = &[
-    "operands", "results", "attributes", "regions", "successors", "format", "parse", "print", "verify",
-    "verify_regions", "fold", "canonicalize", "result_names", "infer", "default_dialect",
+    "operands",
+    "results",
+    "attributes",
+    "regions",
+    "successors",
+    "format",
+    "parse",
+    "print",
+    "verify",
+    "verify_regions",
+    "fold",
+    "canonicalize",
+    "result_names",
+    "infer",
+    "default_dialect",
 ];
 
 #[derive(Default)]
@@ -49,7 +62,9 @@ impl Body {
     /// The name and the identifier of every field.
     pub(super) fn fields(&self) -> impl Iterator<Item = (&str, &Ident)> {
         fn named<K>(fields: &[Field<K>]) -> impl Iterator<Item = (&str, &Ident)> {
-            fields.iter().map(|field| (field.name.as_str(), &field.ident))
+            fields
+                .iter()
+                .map(|field| (field.name.as_str(), &field.ident))
         }
         let values = named(&self.operands).chain(named(&self.results));
         let others = named(&self.regions).chain(named(&self.successors));
@@ -63,7 +78,10 @@ impl Body {
     /// The arity and the place of each field of one part.
     pub(super) fn arities(&self, part: Part) -> Vec<(Arity, Span)> {
         fn arities<K>(fields: &[Field<K>]) -> Vec<(Arity, Span)> {
-            fields.iter().map(|field| (field.arity, field.span())).collect()
+            fields
+                .iter()
+                .map(|field| (field.arity, field.span()))
+                .collect()
         }
         match part {
             Part::Operands => arities(&self.operands),
@@ -96,7 +114,11 @@ impl Body {
                 "fold" => hook(&mut self.fold)?,
                 "result_names" => hook(&mut self.result_names)?,
                 "infer" => hook(&mut self.infer)?,
-                _ => self.canonicalize.extend(syntax::list(input, Delimiter::Bracket, Canonicalizer::parse)?),
+                _ => self.canonicalize.extend(syntax::list(
+                    input,
+                    Delimiter::Bracket,
+                    Canonicalizer::parse,
+                )?),
             }
             syntax::skip_separator(input);
         }
@@ -136,7 +158,10 @@ impl Body {
 fn overlay_fields<K>(fields: &mut Vec<Field<K>>, layer: Vec<Field<K>>) {
     let inherited = fields.len();
     for field in layer {
-        match fields[..inherited].iter_mut().find(|old| old.name == field.name) {
+        match fields[..inherited]
+            .iter_mut()
+            .find(|old| old.name == field.name)
+        {
             Some(old) => *old = field,
             None => fields.push(field),
         }

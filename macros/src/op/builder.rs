@@ -57,11 +57,13 @@ impl Op<'_> {
         let (krate, body) = (self.krate, self.body);
         let mut arguments = Arguments::default();
         let takes_results = body.results.is_empty() || !self.infers_results();
-        let results = takes_results.then(|| arguments.add_groups(&body.results, quote!(#krate::Type)));
+        let results =
+            takes_results.then(|| arguments.add_groups(&body.results, quote!(#krate::Type)));
         let results = crate::syntax::option(results);
         let operands = arguments.add_groups(&body.operands, quote!(#krate::ValueId));
         let required = body.attributes.iter().enumerate();
-        let required = required.filter(|(_, field)| !field.is_optional() && field.kind.default.is_none());
+        let required =
+            required.filter(|(_, field)| !field.is_optional() && field.kind.default.is_none());
         let attributes: Vec<_> = required
             .map(|(slot, field)| {
                 let codec = field.kind.constraint.codec(krate);
@@ -73,8 +75,16 @@ impl Op<'_> {
 
         let has_one_result = matches!(body.results.as_slice(), [only] if only.arity == Arity::One);
         let (doc, output, create) = match has_one_result && body.regions.is_empty() {
-            true => ("Creates the op, and returns its result.", quote!(ValueId), quote!(#krate::__private::create_value)),
-            false => ("Creates the op.", quote!(OpId), quote!(#krate::Builder::create)),
+            true => (
+                "Creates the op, and returns its result.",
+                quote!(ValueId),
+                quote!(#krate::__private::create_value),
+            ),
+            false => (
+                "Creates the op.",
+                quote!(OpId),
+                quote!(#krate::Builder::create),
+            ),
         };
         let Arguments { names, types } = arguments;
         let (builder, state) = (local("_builder"), local("_state"));
@@ -97,12 +107,18 @@ impl Op<'_> {
     /// Whether the type of every result follows from what else the builder is given.
     fn infers_results(&self) -> bool {
         let body = self.body;
-        let operands = body.operands.iter().filter(|field| field.arity == Arity::One);
+        let operands = body
+            .operands
+            .iter()
+            .filter(|field| field.arity == Arity::One);
         let attributes = body.attributes.iter().filter(|field| !field.is_optional());
         let mut known: HashSet<&str> = operands.map(|field| field.name.as_str()).collect();
         known.extend(attributes.map(|field| field.name.as_str()));
         let mut unknown: Vec<_> = body.results.iter().collect();
-        while let Some(index) = unknown.iter().position(|field| self.is_inferred(field, &known)) {
+        while let Some(index) = unknown
+            .iter()
+            .position(|field| self.is_inferred(field, &known))
+        {
             known.insert(&unknown.remove(index).name);
         }
         unknown.is_empty() || body.infer.is_some()
@@ -116,12 +132,26 @@ impl Op<'_> {
             return is_single || derived.map.is_some();
         }
         let constraint = &result.kind.constraint;
-        let is_own_type = |name: String| self.source.buildable_types.iter().any(|ident| *ident == name);
-        let is_buildable = constraint.is_buildable() || constraint.simple_name().is_some_and(is_own_type);
+        let is_own_type = |name: String| {
+            self.source
+                .buildable_types
+                .iter()
+                .any(|ident| *ident == name)
+        };
+        let is_buildable =
+            constraint.is_buildable() || constraint.simple_name().is_some_and(is_own_type);
         let has_same_type = self.closure.has_bundled("SameOperandsAndResultType")
-            && self.body.values().any(|field| known.contains(field.name.as_str()));
+            && self
+                .body
+                .values()
+                .any(|field| known.contains(field.name.as_str()));
         let matches_known = self.closure.bundled("AllTypesMatch").any(|node| {
-            let names = || node.arguments.iter().flatten().map(|argument| argument.text.as_str());
+            let names = || {
+                node.arguments
+                    .iter()
+                    .flatten()
+                    .map(|argument| argument.text.as_str())
+            };
             names().any(|name| name == result.name) && names().any(|name| known.contains(name))
         });
         is_single && (is_buildable || has_same_type || matches_known)

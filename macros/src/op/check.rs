@@ -14,8 +14,18 @@ use crate::facts::{Count, Form, Library, Part};
 impl Op<'_> {
     pub(super) fn check(&self, library: &Library, errors: &mut Errors) {
         self.check_field_names(errors);
-        self.check_segments(Part::Operands, "AttrSizedOperandSegments", "SameVariadicOperandSize", errors);
-        self.check_segments(Part::Results, "AttrSizedResultSegments", "SameVariadicResultSize", errors);
+        self.check_segments(
+            Part::Operands,
+            "AttrSizedOperandSegments",
+            "SameVariadicOperandSize",
+            errors,
+        );
+        self.check_segments(
+            Part::Results,
+            "AttrSizedResultSegments",
+            "SameVariadicResultSize",
+            errors,
+        );
         self.check_one_variadic(Part::Regions, errors);
         self.check_one_variadic(Part::Successors, errors);
         self.check_derived_types(errors);
@@ -32,8 +42,14 @@ impl Op<'_> {
         for (name, ident) in self.body.fields() {
             let accessor = rust_name(name, ident.span());
             match owners.insert(accessor.to_string(), name) {
-                Some(first) if first == name => errors.add(ident.span(), format!("the field `{name}` is declared twice")),
-                Some(first) => errors.add(ident.span(), format!("`{first}` and `{name}` would have the same accessor")),
+                Some(first) if first == name => errors.add(
+                    ident.span(),
+                    format!("the field `{name}` is declared twice"),
+                ),
+                Some(first) => errors.add(
+                    ident.span(),
+                    format!("`{first}` and `{name}` would have the same accessor"),
+                ),
                 None if matches!(name, "operandSegmentSizes" | "resultSegmentSizes") => {
                     errors.add(ident.span(), format!("`{name}` is added by the `AttrSized...Segments` traits\nhelp: remove this field"));
                 }
@@ -44,7 +60,11 @@ impl Op<'_> {
 
     /// The place of the second field that does not hold exactly one value.
     fn second_variable_field(&self, part: Part) -> Option<proc_macro2::Span> {
-        let mut variable = self.body.arities(part).into_iter().filter(|field| field.0 != Arity::One);
+        let mut variable = self
+            .body
+            .arities(part)
+            .into_iter()
+            .filter(|field| field.0 != Arity::One);
         variable.nth(1).map(|field| field.1)
     }
 
@@ -54,28 +74,50 @@ impl Op<'_> {
             && !self.closure.has_bundled(same)
         {
             let noun = part.noun();
-            let problem = format!("with two optional or variadic {noun}s, it is unknown where each begins");
-            errors.add(span, format!("{problem}\nhelp: add the trait `{sized}`, or `{same}` if their sizes are equal"));
+            let problem =
+                format!("with two optional or variadic {noun}s, it is unknown where each begins");
+            errors.add(
+                span,
+                format!(
+                    "{problem}\nhelp: add the trait `{sized}`, or `{same}` if their sizes are equal"
+                ),
+            );
         }
     }
 
     fn check_one_variadic(&self, part: Part, errors: &mut Errors) {
         if let Some(span) = self.second_variable_field(part) {
-            errors.add(span, format!("an op can have only one variadic {} field", part.noun()));
+            errors.add(
+                span,
+                format!("an op can have only one variadic {} field", part.noun()),
+            );
         }
     }
 
     fn check_derived_types(&self, errors: &mut Errors) {
         let attributes = self.body.attributes.iter().map(|field| &field.name);
-        let typed: Vec<_> = self.body.values().map(|field| &field.name).chain(attributes).collect();
+        let typed: Vec<_> = self
+            .body
+            .values()
+            .map(|field| &field.name)
+            .chain(attributes)
+            .collect();
         for field in self.body.values() {
-            let Some(derived) = &field.kind.derived else { continue };
+            let Some(derived) = &field.kind.derived else {
+                continue;
+            };
             let source = derived.source();
             if source == field.name {
-                errors.add(derived.from.span(), format!("`{source}` cannot take its type from itself"));
+                errors.add(
+                    derived.from.span(),
+                    format!("`{source}` cannot take its type from itself"),
+                );
             } else if !typed.contains(&&source) {
                 let help = suggest(&source, typed.iter().filter(|&&name| *name != field.name));
-                errors.add(derived.from.span(), format!("the op has no operand, result or attribute `{source}`{help}"));
+                errors.add(
+                    derived.from.span(),
+                    format!("the op has no operand, result or attribute `{source}`{help}"),
+                );
             }
         }
     }
@@ -98,13 +140,18 @@ impl Op<'_> {
         let mut reported = HashSet::new();
         for node in self.closure.traits() {
             let attributes = node.facts.attributes.iter();
-            let missing = attributes.filter_map(|name| Some((name.as_str(), self.missing_attribute(name)?)));
+            let missing =
+                attributes.filter_map(|name| Some((name.as_str(), self.missing_attribute(name)?)));
             let counts = node.facts.counts.iter();
-            let wrong = counts.filter_map(|count| Some((count.part.noun(), self.wrong_count(count)?)));
+            let wrong =
+                counts.filter_map(|count| Some((count.part.noun(), self.wrong_count(count)?)));
             for (subject, (demand, help)) in missing.chain(wrong) {
                 if reported.insert(subject) {
                     let (name, note) = (&node.facts.name, self.closure.note_if_implied(node));
-                    errors.add(self.closure.span(node), format!("`{name}` needs {demand}{note}{help}"));
+                    errors.add(
+                        self.closure.span(node),
+                        format!("`{name}` needs {demand}{note}{help}"),
+                    );
                 }
             }
         }
@@ -123,14 +170,26 @@ impl Op<'_> {
         let least = fields.iter().filter(|field| field.0 == Arity::One).count();
         let is_unbounded = fields.iter().any(|field| field.0 == Arity::Variadic);
         let (wanted, found) = if least > max {
-            (if min == max { "" } else { "at most " }.to_owned() + &counted(max, part.noun()), least)
+            (
+                if min == max { "" } else { "at most " }.to_owned() + &counted(max, part.noun()),
+                least,
+            )
         } else if fields.len() < min && !is_unbounded {
-            (if min == max { "" } else { "at least " }.to_owned() + &counted(min, part.noun()), fields.len())
+            (
+                if min == max { "" } else { "at least " }.to_owned() + &counted(min, part.noun()),
+                fields.len(),
+            )
         } else {
             return None;
         };
-        let help = format!("\nhelp: change the op's `{}s {{ ... }}`, or remove the trait", part.noun());
-        Some((format!("{wanted}, but `{}` has {found}", self.source.name), help))
+        let help = format!(
+            "\nhelp: change the op's `{}s {{ ... }}`, or remove the trait",
+            part.noun()
+        );
+        Some((
+            format!("{wanted}, but `{}` has {found}", self.source.name),
+            help,
+        ))
     }
 
     /// An identifier among a trait's arguments names a field of the op.
@@ -157,12 +216,16 @@ impl Op<'_> {
         for (field, &traits) in self.body.regions.iter().zip(&self.region_traits) {
             let own = Closure::new(&field.name, traits, library);
             let limits = [&self.closure, &own].into_iter().flat_map(|closure| {
-                closure.uses().filter_map(move |node| Some((block_limits(node)?, closure, node)))
+                closure
+                    .uses()
+                    .filter_map(move |node| Some((block_limits(node)?, closure, node)))
             });
             let limits: Vec<_> = limits.collect();
             let floor = limits.iter().max_by_key(|limit| limit.0.0);
             let ceiling = limits.iter().min_by_key(|limit| limit.0.1);
-            let (Some(floor), Some(ceiling)) = (floor, ceiling) else { continue };
+            let (Some(floor), Some(ceiling)) = (floor, ceiling) else {
+                continue;
+            };
             if floor.0.0.max(0) > ceiling.0.1 {
                 let mut notes = vec![floor.1.note(floor.2), ceiling.1.note(ceiling.2)];
                 notes.dedup();

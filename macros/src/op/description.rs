@@ -18,18 +18,40 @@ impl Op<'_> {
     /// The `OpDef` expression. Fields that would be empty are left to `OpDef::new`.
     pub(super) fn description(&self, syntax: Option<TokenStream>) -> TokenStream {
         let (krate, body, name) = (self.krate, self.body, &self.source.name);
-        let regions = body.regions.iter().zip(&self.region_traits).map(|(field, traits)| {
-            let (head, traits) = (self.field_head(field), self.trait_uses(traits));
-            quote!(#krate::RegionField { #head, traits: &[#(#traits),*] })
-        });
+        let regions = body
+            .regions
+            .iter()
+            .zip(&self.region_traits)
+            .map(|(field, traits)| {
+                let (head, traits) = (self.field_head(field), self.trait_uses(traits));
+                quote!(#krate::RegionField { #head, traits: &[#(#traits),*] })
+            });
         let successors = body.successors.iter().map(|field| {
             let head = self.field_head(field);
             quote!(#krate::SuccessorField { #head })
         });
         let lists: [(_, Vec<_>); 7] = [
-            (quote!(operands), body.operands.iter().map(|field| self.value_field(field)).collect()),
-            (quote!(results), body.results.iter().map(|field| self.value_field(field)).collect()),
-            (quote!(attributes), body.attributes.iter().map(|field| self.attr_field(field)).collect()),
+            (
+                quote!(operands),
+                body.operands
+                    .iter()
+                    .map(|field| self.value_field(field))
+                    .collect(),
+            ),
+            (
+                quote!(results),
+                body.results
+                    .iter()
+                    .map(|field| self.value_field(field))
+                    .collect(),
+            ),
+            (
+                quote!(attributes),
+                body.attributes
+                    .iter()
+                    .map(|field| self.attr_field(field))
+                    .collect(),
+            ),
             (quote!(regions), regions.collect()),
             (quote!(successors), successors.collect()),
             (quote!(traits), self.trait_uses(self.traits)),
@@ -73,12 +95,18 @@ impl Op<'_> {
     }
 
     fn trait_uses(&self, traits: &[Bound]) -> Vec<TokenStream> {
-        traits.iter().map(|bound| bound.expand_use(self.krate)).collect()
+        traits
+            .iter()
+            .map(|bound| bound.expand_use(self.krate))
+            .collect()
     }
 
     fn interface_models(&self) -> Vec<TokenStream> {
         let krate = self.krate;
-        let interfaces = self.closure.traits().filter(|node| node.facts.role == Role::Interface);
+        let interfaces = self
+            .closure
+            .traits()
+            .filter(|node| node.facts.role == Role::Interface);
         let model = |node| {
             let span = self.closure.span(node);
             let interface = shown_at(&self.closure.interface_type(krate, node), span);
@@ -94,7 +122,11 @@ impl Op<'_> {
         let adapter = syn::Ident::new(adapter, hook.span());
         let arguments: Vec<_> = arguments.iter().map(|name| local(name)).collect();
         // A closure's argument has no type to convert to, so it gets the typed op.
-        let taken = if matches!(hook, Expr::Closure(_)) { quote!(#ident) } else { quote!(_) };
+        let taken = if matches!(hook, Expr::Closure(_)) {
+            quote!(#ident)
+        } else {
+            quote!(_)
+        };
         quote_spanned! {hook.span()=>
             |#(#arguments),*| #krate::__private::#adapter::<#ident, #taken>(#(#arguments,)* #hook)
         }
@@ -103,20 +135,33 @@ impl Op<'_> {
     fn hooks(&self) -> Option<TokenStream> {
         let (krate, body) = (self.krate, self.body);
         let adapted = |hook: &Option<Expr>, adapter, arguments| {
-            hook.as_ref().map(|hook| self.adapted(adapter, hook, arguments))
+            hook.as_ref()
+                .map(|hook| self.adapted(adapter, hook, arguments))
         };
         let hooks = [
             ("verify", adapted(&body.verify, "verify", &["op"])),
-            ("verify_regions", adapted(&body.verify_regions, "verify", &["op"])),
+            (
+                "verify_regions",
+                adapted(&body.verify_regions, "verify", &["op"]),
+            ),
             ("fold", adapted(&body.fold, "fold", &["op", "constants"])),
-            ("result_names", adapted(&body.result_names, "result_names", &["op", "namer"])),
+            (
+                "result_names",
+                adapted(&body.result_names, "result_names", &["op", "namer"]),
+            ),
             ("infer", body.infer.as_ref().map(|hook| quote!(#hook))),
-            ("default_dialect", body.default_dialect.as_ref().map(|name| quote!(#name))),
+            (
+                "default_dialect",
+                body.default_dialect.as_ref().map(|name| quote!(#name)),
+            ),
         ];
-        let hooks = hooks.into_iter().filter(|(_, hook)| hook.is_some()).map(|(field, hook)| {
-            let (field, hook) = (quote::format_ident!("{field}"), option(hook));
-            quote!(#field: #hook,)
-        });
+        let hooks = hooks
+            .into_iter()
+            .filter(|(_, hook)| hook.is_some())
+            .map(|(field, hook)| {
+                let (field, hook) = (quote::format_ident!("{field}"), option(hook));
+                quote!(#field: #hook,)
+            });
         let hooks: TokenStream = hooks.collect();
         let rewrites = body.canonicalize.iter().map(|entry| entry.expand(krate));
         (!hooks.is_empty() || !body.canonicalize.is_empty()).then(|| {
@@ -133,7 +178,11 @@ impl Op<'_> {
             let print = self.adapted("print", print, &["printer", "op"]);
             return Some(quote!(#krate::Syntax::Custom { parse: #parse, print: #print }));
         }
-        let text = self.body.format.as_ref().filter(|_| errors.is_empty() && !self.source.is_incomplete)?;
+        let text = self
+            .body
+            .format
+            .as_ref()
+            .filter(|_| errors.is_empty() && !self.source.is_incomplete)?;
         errors.keep(format::expand(krate, text, &self.format_op()))
     }
 
@@ -143,12 +192,16 @@ impl Op<'_> {
                 name: field.name.clone(),
                 arity: field.arity,
                 constraint: &field.kind.constraint,
-                derived: (field.kind.derived.as_ref()).map(|derived| (derived.source(), derived.map.is_some())),
+                derived: (field.kind.derived.as_ref())
+                    .map(|derived| (derived.source(), derived.map.is_some())),
             });
             values.collect()
         }
         fn plain<K>(fields: &[Field<K>]) -> Vec<(String, Arity)> {
-            fields.iter().map(|field| (field.name.clone(), field.arity)).collect()
+            fields
+                .iter()
+                .map(|field| (field.name.clone(), field.arity))
+                .collect()
         }
         let attributes = self.body.attributes.iter().map(|field| FormatAttr {
             name: field.name.clone(),
@@ -156,10 +209,18 @@ impl Op<'_> {
             optional: field.is_optional(),
             has_default: field.kind.default.is_some(),
         });
-        let traits = self.closure.uses().filter(|node| node.facts.is_bundled).map(|node| {
-            let names = node.arguments.iter().flatten().map(|argument| argument.text.clone());
-            (node.facts.name.clone(), names.collect())
-        });
+        let traits = self
+            .closure
+            .uses()
+            .filter(|node| node.facts.is_bundled)
+            .map(|node| {
+                let names = node
+                    .arguments
+                    .iter()
+                    .flatten()
+                    .map(|argument| argument.text.clone());
+                (node.facts.name.clone(), names.collect())
+            });
         FormatOp {
             operands: values(&self.body.operands),
             results: values(&self.body.results),

@@ -53,7 +53,13 @@ impl<K: FieldKind> Parse for Field<K> {
         let ident = Ident::parse_any(input)
             .map_err(|error| syn::Error::new(error.span(), "expected the name of a field"))?;
         let (arity, kind) = K::parse(&ident, input)?;
-        Ok(Self { attrs, name: ident.unraw().to_string(), ident, arity, kind })
+        Ok(Self {
+            attrs,
+            name: ident.unraw().to_string(),
+            ident,
+            arity,
+            kind,
+        })
     }
 }
 
@@ -72,7 +78,9 @@ pub(super) fn rust_name(name: &str, span: Span) -> Ident {
     let name = implir_ods::snake_case(name);
     match name.as_str() {
         // The builders have the first two, and the others cannot be raw identifiers.
-        "build" | "state" | "self" | "super" | "crate" | "_" => Ident::new(&format!("get_{name}"), span),
+        "build" | "state" | "self" | "super" | "crate" | "_" => {
+            Ident::new(&format!("get_{name}"), span)
+        }
         _ => Ident::new_raw(&name, span),
     }
 }
@@ -93,10 +101,14 @@ impl Derived {
         if input.peek2(Token![::]) || input.peek2(syn::token::Paren) {
             let map = Some(input.parse()?);
             let argument = syntax::group(input, proc_macro2::Delimiter::Parenthesis)?;
-            return Ok(Self { from: syntax::inside(&argument, Ident::parse_any)?, map });
+            return Ok(Self {
+                from: syntax::inside(&argument, Ident::parse_any)?,
+                map,
+            });
         }
         let expected = "expected a field whose type this one has, or `function(field)`";
-        let from = Ident::parse_any(input).map_err(|error| syn::Error::new(error.span(), expected))?;
+        let from =
+            Ident::parse_any(input).map_err(|error| syn::Error::new(error.span(), expected))?;
         Ok(Self { from, map: None })
     }
 }
@@ -105,26 +117,48 @@ impl FieldKind for Value {
     fn parse(name: &Ident, input: ParseStream) -> syn::Result<(Arity, Self)> {
         let FieldConstraint { arity, constraint } = match eat::<Token![:]>(input) {
             true => input.parse()?,
-            false => FieldConstraint { arity: Arity::One, constraint: Constraint::any_type(name.span()) },
+            false => FieldConstraint {
+                arity: Arity::One,
+                constraint: Constraint::any_type(name.span()),
+            },
         };
-        let derived = eat::<Token![=]>(input).then(|| Derived::parse(input)).transpose()?;
-        Ok((arity, Self { constraint, derived }))
+        let derived = eat::<Token![=]>(input)
+            .then(|| Derived::parse(input))
+            .transpose()?;
+        Ok((
+            arity,
+            Self {
+                constraint,
+                derived,
+            },
+        ))
     }
 }
 
 impl FieldKind for Attr {
     fn parse(name: &Ident, input: ParseStream) -> syn::Result<(Arity, Self)> {
         if !eat::<Token![:]>(input) {
-            let message = format!("the attribute `{name}` has no constraint\nhelp: write `{name}: AnyAttr` to accept any");
+            let message = format!(
+                "the attribute `{name}` has no constraint\nhelp: write `{name}: AnyAttr` to accept any"
+            );
             return Err(syn::Error::new(name.span(), message));
         }
         let span = input.span();
         let FieldConstraint { arity, constraint } = input.parse()?;
         if arity == Arity::Variadic {
-            return Err(syn::Error::new(span, "an attribute cannot be variadic\nhelp: write `ArrayOf<...>`"));
+            return Err(syn::Error::new(
+                span,
+                "an attribute cannot be variadic\nhelp: write `ArrayOf<...>`",
+            ));
         }
         let default = eat::<Token![=]>(input).then(|| input.parse()).transpose()?;
-        Ok((arity, Self { constraint, default }))
+        Ok((
+            arity,
+            Self {
+                constraint,
+                default,
+            },
+        ))
     }
 }
 
@@ -134,7 +168,10 @@ impl FieldKind for Region {
         if !eat::<Token![:]>(input) {
             return Ok((Arity::One, Self { traits }));
         }
-        let arity = variadic_or_one(input, "a region cannot be optional\nhelp: let it be empty instead")?;
+        let arity = variadic_or_one(
+            input,
+            "a region cannot be optional\nhelp: let it be empty instead",
+        )?;
         let is_enclosed = arity == Arity::Variadic && eat::<Token![<]>(input);
         let mut has_trait = is_enclosed || arity == Arity::One;
         while has_trait {

@@ -61,10 +61,16 @@ pub(crate) fn start(mut source: OpSource, errors: &mut Errors) -> TokenStream {
         source.layers.traits.push(TraitRef::plain(path));
     }
 
-    let OpSource { krate, ident, name, .. } = &source;
+    let OpSource {
+        krate, ident, name, ..
+    } = &source;
     let attrs = syntax::documented(&source.attrs, &format!("The `{name}` op."));
     let asked = named_traits(&source, &body).map(|written| &written.path);
-    let chain = chain::start(asked, quote!(#krate::__private::finish_op), source.to_token_stream());
+    let chain = chain::start(
+        asked,
+        quote!(#krate::__private::finish_op),
+        source.to_token_stream(),
+    );
     quote! {
         #krate::__private::typed_op! { #attrs pub #ident, #name, #ident::DEF }
         #chain
@@ -73,7 +79,11 @@ pub(crate) fn start(mut source: OpSource, errors: &mut Errors) -> TokenStream {
 
 /// Checks the op against its traits, and emits its description and methods.
 pub(crate) fn finish(input: ParseStream) -> syn::Result<TokenStream> {
-    let chain::Received { payload, library, ids } = chain::receive(input)?;
+    let chain::Received {
+        payload,
+        library,
+        ids,
+    } = chain::receive(input)?;
     let source = syntax::inside(&payload, OpSource::parse)?;
     // The first step has reported any mistake in the syntax.
     let (body, _) = Body::parse(&source.layers.bodies);
@@ -93,7 +103,11 @@ pub(crate) fn finish(input: ParseStream) -> syn::Result<TokenStream> {
         krate: &source.krate,
         body: &body,
         traits,
-        region_traits: body.regions.iter().map(|field| take(field.kind.traits.len())).collect(),
+        region_traits: body
+            .regions
+            .iter()
+            .map(|field| take(field.kind.traits.len()))
+            .collect(),
         closure: Closure::new(&source.name, traits, &library),
     };
     if !source.is_incomplete {
@@ -131,20 +145,39 @@ fn named_traits<'a>(source: &'a OpSource, body: &'a Body) -> impl Iterator<Item 
 impl Op<'_> {
     fn traits_doc(&self) -> String {
         let list = |title, implied| {
-            let nodes = self.closure.uses().filter(|node| node.is_implied() == implied);
+            let nodes = self
+                .closure
+                .uses()
+                .filter(|node| node.is_implied() == implied);
             let mut names: Vec<_> = nodes.map(|node| format!("`{}`", node.title())).collect();
             names.sort();
             (!names.is_empty()).then(|| format!("\n\n**{title}:** {}.", names.join(", ")))
         };
-        let format = self.body.format.as_ref().map(|text| format!("\n\n```text\n{}\n```", text.value()));
+        let format = self
+            .body
+            .format
+            .as_ref()
+            .map(|text| format!("\n\n```text\n{}\n```", text.value()));
         let parts = [list("Traits", false), list("Implied traits", true), format];
-        format!("`{}`{}", self.source.name, parts.into_iter().flatten().collect::<String>())
+        format!(
+            "`{}`{}",
+            self.source.name,
+            parts.into_iter().flatten().collect::<String>()
+        )
     }
 }
 
 impl ToTokens for OpSource {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        let Self { krate, attrs, ident, name, is_incomplete, buildable_types, .. } = self;
+        let Self {
+            krate,
+            attrs,
+            ident,
+            name,
+            is_incomplete,
+            buildable_types,
+            ..
+        } = self;
         let FlatLayers { traits, bodies } = &self.layers;
         tokens.extend(quote! {
             #krate #(#attrs)* #ident #name #is_incomplete [#(#traits),*] [#(#buildable_types),*] #(#bodies)*
@@ -161,8 +194,17 @@ impl Parse for OpSource {
         let is_incomplete = input.parse::<LitBool>()?.value;
         let traits = syntax::list(input, Delimiter::Bracket, TraitRef::parse)?;
         let buildable_types = syntax::list(input, Delimiter::Bracket, Ident::parse)?;
-        let bodies = std::iter::from_fn(|| syntax::optional_group(input, Delimiter::Brace)).collect();
+        let bodies =
+            std::iter::from_fn(|| syntax::optional_group(input, Delimiter::Brace)).collect();
         let layers = FlatLayers { traits, bodies };
-        Ok(Self { krate, attrs, ident, name, is_incomplete, layers, buildable_types })
+        Ok(Self {
+            krate,
+            attrs,
+            ident,
+            name,
+            is_incomplete,
+            layers,
+            buildable_types,
+        })
     }
 }

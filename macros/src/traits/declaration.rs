@@ -12,7 +12,14 @@ use crate::syntax::{self, eat, set_once};
 use crate::trait_ref::TraitRef;
 
 const CLAUSES: &[&str] = &[
-    "implies", "requires", "excludes", "shape", "verify", "verify_regions", "structural", "repeatable",
+    "implies",
+    "requires",
+    "excludes",
+    "shape",
+    "verify",
+    "verify_regions",
+    "structural",
+    "repeatable",
 ];
 
 /// How many traits can have a constant bit.
@@ -142,7 +149,12 @@ impl Declaration {
     }
 
     fn parse_clause(&mut self, input: ParseStream, role: Role) -> syn::Result<()> {
-        if is_bundled() && input.cursor().ident().is_some_and(|(word, _)| word == "core") {
+        if is_bundled()
+            && input
+                .cursor()
+                .ident()
+                .is_some_and(|(word, _)| word == "core")
+        {
             return self.parse_core_bit(input);
         }
         if role == Role::List {
@@ -173,7 +185,10 @@ impl Declaration {
         let group = syntax::group(input, Delimiter::Parenthesis)?;
         let bit = syntax::inside(&group, LitInt::parse)?.base10_parse()?;
         if bit >= CORE_BITS {
-            return Err(syn::Error::new(group.span(), format!("there are {CORE_BITS} core bits")));
+            return Err(syn::Error::new(
+                group.span(),
+                format!("there are {CORE_BITS} core bits"),
+            ));
         }
         self.core_bit = Some(bit);
         Ok(())
@@ -222,7 +237,10 @@ impl Declaration {
 }
 
 /// One or more items, joined by `,` or `+`.
-fn separated<T>(input: ParseStream, item: fn(ParseStream) -> syn::Result<T>) -> syn::Result<Vec<T>> {
+fn separated<T>(
+    input: ParseStream,
+    item: fn(ParseStream) -> syn::Result<T>,
+) -> syn::Result<Vec<T>> {
     let mut items = vec![item(input)?];
     while eat::<Token![,]>(input) || eat::<Token![+]>(input) {
         items.push(item(input)?);
@@ -259,5 +277,8 @@ fn count_range(input: ParseStream, rule: Span) -> syn::Result<(usize, usize)> {
         Some(usize::MAX)
     };
     let max = max.filter(|&max| min <= max);
-    Ok((min, max.ok_or_else(|| syn::Error::new(rule, "no count is in this range"))?))
+    Ok((
+        min,
+        max.ok_or_else(|| syn::Error::new(rule, "no count is in this range"))?,
+    ))
 }

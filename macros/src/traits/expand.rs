@@ -18,7 +18,13 @@ const SLOTS: usize = 16;
 
 /// The items that do not depend on other traits.
 pub(super) fn marker(krate: &TokenStream, declaration: &Declaration) -> TokenStream {
-    let Declaration { attrs, vis, ident, role, .. } = declaration;
+    let Declaration {
+        attrs,
+        vis,
+        ident,
+        role,
+        ..
+    } = declaration;
     let attrs = documented(attrs, "An op trait.");
     let relations = relations_doc(declaration);
     let methods = (*role == Role::Interface).then(|| interface::expand(krate, declaration));
@@ -33,17 +39,29 @@ pub(super) fn marker(krate: &TokenStream, declaration: &Declaration) -> TokenStr
 
 fn relations_doc(declaration: &Declaration) -> Vec<String> {
     let quoted = |written: &TraitRef| format!("`{}`", compact(written));
-    let params = declaration.params.iter().map(|param| format!("`{}: {:?}`", param.name, param.kind));
+    let params = declaration
+        .params
+        .iter()
+        .map(|param| format!("`{}: {:?}`", param.name, param.kind));
     let required = (declaration.requires.iter()).map(|group| one_of(group.iter().map(compact)));
-    let implies = if declaration.role == Role::List { "Members" } else { "Implies" };
+    let implies = if declaration.role == Role::List {
+        "Members"
+    } else {
+        "Implies"
+    };
     let sections: [(_, Vec<_>); 4] = [
         ("Parameters", params.collect()),
         (implies, declaration.implies.iter().map(quoted).collect()),
         ("Requires", required.collect()),
-        ("Excludes", declaration.excludes.iter().map(quoted).collect()),
+        (
+            "Excludes",
+            declaration.excludes.iter().map(quoted).collect(),
+        ),
     ];
     let sections = sections.iter().filter(|(_, items)| !items.is_empty());
-    sections.map(|(title, items)| format!(" **{title}:** {}.", items.join(", "))).collect()
+    sections
+        .map(|(title, items)| format!(" **{title}:** {}.", items.join(", ")))
+        .collect()
 }
 
 /// The description, the compile-time face and the macro. `ids` are those of `declaration.related()`.
@@ -54,7 +72,9 @@ pub(super) fn tables(
     ids: &[TraitId],
     mut library: Library,
 ) -> TokenStream {
-    let Declaration { vis, ident, params, .. } = declaration;
+    let Declaration {
+        vis, ident, params, ..
+    } = declaration;
     let mut errors = Errors::default();
     let implied: Vec<_> = (declaration.implies.iter().zip(ids))
         .map(|(written, &id)| {
@@ -67,7 +87,9 @@ pub(super) fn tables(
     closure.check_conflicts(&mut errors);
     closure.check_not_excluded(&facts, &mut errors);
 
-    let interfaces = closure.traits().filter(|node| node.facts.role == Role::Interface);
+    let interfaces = closure
+        .traits()
+        .filter(|node| node.facts.role == Role::Interface);
     let reaches: TokenStream = interfaces
         .map(|node| {
             let (id, marker) = (node.facts.id, closure.interface_type(krate, node));
@@ -123,7 +145,11 @@ fn facts(
         repeatable: declaration.repeatable,
         params: declaration.params.clone(),
         implies: implied.iter().map(Bound::edge).collect(),
-        requires: declaration.requires.iter().map(|group| demands(group)).collect(),
+        requires: declaration
+            .requires
+            .iter()
+            .map(|group| demands(group))
+            .collect(),
         excludes: demands(&declaration.excludes),
         attributes: declaration.attributes.clone(),
         counts: declaration.counts.clone(),
@@ -132,7 +158,10 @@ fn facts(
 
 /// The ids that `Has<T>` demands, nearest first, padded with the first.
 fn slots(krate: &TokenStream, id: TraitId, library: &Library) -> Vec<TokenStream> {
-    let traits = library.reachable(id).into_iter().filter(|facts| facts.role != Role::List);
+    let traits = library
+        .reachable(id)
+        .into_iter()
+        .filter(|facts| facts.role != Role::List);
     let ids = traits.map(|facts| facts.id);
     let mut slots: Vec<_> = ids.map(|id| quote!(#krate::__private::Id<#id>)).collect();
     // A trait's own id vouches for whatever is cut off. A list has no id, so it keeps them all.
@@ -141,7 +170,10 @@ fn slots(krate: &TokenStream, id: TraitId, library: &Library) -> Vec<TokenStream
         slots.push(all_of(krate, &rest));
     }
     let padding = slots.first().cloned();
-    slots.resize(SLOTS, padding.unwrap_or_else(|| quote!(#krate::__private::Always)));
+    slots.resize(
+        SLOTS,
+        padding.unwrap_or_else(|| quote!(#krate::__private::Always)),
+    );
     slots
 }
 
@@ -157,14 +189,23 @@ fn all_of(krate: &TokenStream, ids: &[TokenStream]) -> TokenStream {
 
 /// For each parameter that takes ops: its own bounds, and those of the traits it is passed on to.
 fn accepted_ops(krate: &TokenStream, declaration: &Declaration, implied: &[Bound]) -> TokenStream {
-    let Declaration { ident, params, bounds, .. } = declaration;
+    let Declaration {
+        ident,
+        params,
+        bounds,
+        ..
+    } = declaration;
     let takes_ops = (0..params.len()).filter(|&index| params[index].kind.element() == Kind::Op);
     let impls = takes_ops.map(|index| {
         let inherited = implied.iter().flat_map(|bound| {
             let path = &bound.written.path;
             let groups = bound.arguments.iter().enumerate();
             groups
-                .filter(move |(_, group)| group.iter().any(|(_, a)| forwarded(a, params) == Some(index)))
+                .filter(move |(_, group)| {
+                    group
+                        .iter()
+                        .any(|(_, a)| forwarded(a, params) == Some(index))
+                })
                 .map(move |(target, _)| quote!(#path: #krate::__private::Accepts<#target, __Op>))
         });
         let own = &bounds[index];
@@ -177,19 +218,29 @@ fn accepted_ops(krate: &TokenStream, declaration: &Declaration, implied: &[Bound
 }
 
 fn description(krate: &TokenStream, declaration: &Declaration, implied: &[Bound]) -> TokenStream {
-    let Declaration { structural, repeatable, attributes, .. } = declaration;
+    let Declaration {
+        structural,
+        repeatable,
+        attributes,
+        ..
+    } = declaration;
     let (name, doc) = (declaration.ident.to_string(), doc_text(&declaration.attrs));
     let role = variant(declaration.role);
     let params = declaration.params.iter().map(|param| {
         let (name, kind) = (&param.name, variant(param.kind));
         quote!(#krate::ParamDef { name: #name, kind: #krate::ParamKind::#kind })
     });
-    let implies = implied.iter().map(|bound| bound.expand_implied(krate, &declaration.params));
+    let implies = implied
+        .iter()
+        .map(|bound| bound.expand_implied(krate, &declaration.params));
     let defs = |written: &Vec<TraitRef>| {
         let defs = written.iter().map(|written| written.def(krate));
         quote!(&[#(#defs),*])
     };
-    let (requires, excludes) = (declaration.requires.iter().map(defs), defs(&declaration.excludes));
+    let (requires, excludes) = (
+        declaration.requires.iter().map(defs),
+        defs(&declaration.excludes),
+    );
     let counts = declaration.counts.iter().map(|&Count { part, min, max }| {
         let part = variant(part);
         let max = option((max != usize::MAX).then_some(max));
@@ -207,7 +258,10 @@ fn description(krate: &TokenStream, declaration: &Declaration, implied: &[Bound]
             }
         }))
     };
-    let (verify, verify_regions) = (verifier(&declaration.verify), verifier(&declaration.verify_regions));
+    let (verify, verify_regions) = (
+        verifier(&declaration.verify),
+        verifier(&declaration.verify_regions),
+    );
     let core_bit = option(declaration.core_bit);
     quote! {
         #krate::TraitDef {

@@ -34,7 +34,12 @@ impl Method {
     fn new(item: TraitItemFn) -> syn::Result<Self> {
         let signature = &item.sig;
         let is_lifetime = |param: &&GenericParam| matches!(param, GenericParam::Lifetime(_));
-        if let Some(param) = signature.generics.params.iter().find(|param| !is_lifetime(param)) {
+        if let Some(param) = signature
+            .generics
+            .params
+            .iter()
+            .find(|param| !is_lifetime(param))
+        {
             let message = "an interface method cannot be generic, since a table holds it\n\
                            help: take `&dyn Trait` or `&mut dyn FnMut(..)`";
             return Err(syn::Error::new_spanned(param, message));
@@ -57,7 +62,12 @@ impl Method {
             }
         }
         let takes_self = signature.receiver().is_some();
-        Ok(Self { item, takes_self, names, types })
+        Ok(Self {
+            item,
+            takes_self,
+            names,
+            types,
+        })
     }
 
     fn name(&self) -> &Ident {
@@ -65,8 +75,15 @@ impl Method {
     }
 
     fn docs(&self) -> TokenStream {
-        let docs = self.item.attrs.iter().filter(|attr| attr.path().is_ident("doc"));
-        documented(&docs.cloned().collect::<Vec<_>>(), "A method of the interface.")
+        let docs = self
+            .item
+            .attrs
+            .iter()
+            .filter(|attr| attr.path().is_ident("doc"));
+        documented(
+            &docs.cloned().collect::<Vec<_>>(),
+            "A method of the interface.",
+        )
     }
 
     fn table_field(&self, krate: &TokenStream) -> TokenStream {
@@ -80,7 +97,9 @@ impl Method {
         let (name, names, op) = (self.name(), &self.names, local("this"));
         let typed = quote!(<__Op as #krate::TypedOp<'static>>::At<'_>);
         let receiver = self.takes_self.then(|| quote!(#op,));
-        let wrapped = self.takes_self.then(|| quote!(<#typed as #krate::TypedOp<'_>>::wrap(#op),));
+        let wrapped = self
+            .takes_self
+            .then(|| quote!(<#typed as #krate::TypedOp<'_>>::wrap(#op),));
         quote! {
             #name: |#receiver #(#names),*| <#typed as #implementation<'_>>::#name(#wrapped #(#names),*),
         }
@@ -101,24 +120,39 @@ impl Method {
     }
 
     fn trait_item(&self) -> TokenStream {
-        let TraitItemFn { attrs, sig, default, semi_token } = &self.item;
+        let TraitItemFn {
+            attrs,
+            sig,
+            default,
+            semi_token,
+        } = &self.item;
         let attrs = documented(attrs, "A method of the interface.");
         quote!(#attrs #sig #default #semi_token)
     }
 }
 
 pub(super) fn expand(krate: &TokenStream, declaration: &Declaration) -> TokenStream {
-    let Declaration { vis, ident, methods, .. } = declaration;
-    let [table, view, implementation] =
-        ["Methods", "Ref", "Impl"].map(|suffix| format_ident!("{ident}{suffix}", span = ident.span()));
+    let Declaration {
+        vis,
+        ident,
+        methods,
+        ..
+    } = declaration;
+    let [table, view, implementation] = ["Methods", "Ref", "Impl"]
+        .map(|suffix| format_ident!("{ident}{suffix}", span = ident.span()));
     let table_doc = format!("The methods of [`{ident}`](enum@{ident}) for one kind of op.");
-    let view_doc = format!("An op with its [`{ident}`](enum@{ident}) methods, from `op.interface::<{ident}>()`.");
-    let implementation_doc = format!("Implement this for each op that has [`{ident}`](enum@{ident}).");
+    let view_doc = format!(
+        "An op with its [`{ident}`](enum@{ident}) methods, from `op.interface::<{ident}>()`."
+    );
+    let implementation_doc =
+        format!("Implement this for each op that has [`{ident}`](enum@{ident}).");
     let missing = format!("`{{Self}}` has the interface `{ident}`, but not its methods");
     let remedy = format!("write `impl<'a> {implementation}<'a> for TheOp<'a> {{{{ ... }}}}`");
 
     let fields = methods.iter().map(|method| method.table_field(krate));
-    let entries = methods.iter().map(|method| method.table_entry(krate, &implementation));
+    let entries = methods
+        .iter()
+        .map(|method| method.table_entry(krate, &implementation));
     let view_methods = methods.iter().filter_map(Method::view_method);
     let items = methods.iter().map(Method::trait_item);
     quote! {

@@ -58,7 +58,11 @@ pub(crate) fn start(input: ParseStream) -> syn::Result<TokenStream> {
 
 /// Checks one declaration against the traits that it names, and emits its tables and its macro.
 pub(crate) fn finish(input: ParseStream) -> syn::Result<TokenStream> {
-    let chain::Received { payload, library, ids } = chain::receive(input)?;
+    let chain::Received {
+        payload,
+        library,
+        ids,
+    } = chain::receive(input)?;
     syntax::inside(&payload, |input| {
         let krate = syntax::krate(input)?;
         let id = parse_id(input)?;
@@ -73,7 +77,10 @@ pub(crate) fn finish(input: ParseStream) -> syn::Result<TokenStream> {
         }
         // The chain answered for the names whose ids the first step did not know.
         let mut answered = ids.into_iter();
-        let ids: Vec<_> = known.into_iter().filter_map(|id| id.or_else(|| answered.next())).collect();
+        let ids: Vec<_> = known
+            .into_iter()
+            .filter_map(|id| id.or_else(|| answered.next()))
+            .collect();
         Ok(expand::tables(&krate, &declaration, id, &ids, library))
     })
 }
@@ -88,7 +95,11 @@ impl Call {
         let index = self.locals.len();
         if *self.by_name.entry(ident.to_string()).or_insert(index) == index {
             let id = trait_id(ident);
-            self.locals.push(Local { declaration, tokens, id });
+            self.locals.push(Local {
+                declaration,
+                tokens,
+                id,
+            });
         } else {
             errors.add(ident.span(), format!("`{ident}` is declared twice"));
         }
@@ -101,13 +112,24 @@ impl Call {
     /// Each name in a declaration's relations, with its local index, and whether its facts are needed.
     ///
     /// Only the id of a local trait is needed to require or exclude it, so those may form cycles.
-    fn named<'a>(&'a self, local: &'a Local) -> impl Iterator<Item = (&'a Path, Option<usize>, bool)> {
+    fn named<'a>(
+        &'a self,
+        local: &'a Local,
+    ) -> impl Iterator<Item = (&'a Path, Option<usize>, bool)> {
         let implied = local.declaration.implies.len();
-        local.declaration.related().enumerate().map(move |(position, written)| {
-            let index = self.find(&written.path);
-            let is_plain = |index: usize| self.locals[index].declaration.role != Role::List;
-            (&written.path, index, position < implied || !index.is_some_and(is_plain))
-        })
+        local
+            .declaration
+            .related()
+            .enumerate()
+            .map(move |(position, written)| {
+                let index = self.find(&written.path);
+                let is_plain = |index: usize| self.locals[index].declaration.role != Role::List;
+                (
+                    &written.path,
+                    index,
+                    position < implied || !index.is_some_and(is_plain),
+                )
+            })
     }
 
     fn start_chain(&self, krate: &TokenStream, local: &Local, is_cyclic: bool) -> TokenStream {
@@ -116,7 +138,10 @@ impl Call {
             let id = index.map(|index| self.locals[index].id);
             if needs_facts {
                 // A local name could be ambiguous with a glob import. The unique one cannot.
-                asked.push(id.map_or_else(|| quote!(#path), |id| chain::unique_name(id).into_token_stream()));
+                asked.push(id.map_or_else(
+                    || quote!(#path),
+                    |id| chain::unique_name(id).into_token_stream(),
+                ));
                 known.push(quote!(_));
             } else {
                 known.push(quote!(#id));
@@ -151,7 +176,10 @@ impl Call {
                 } else if let Some(first) = stack.iter().position(|frame| frame.0 == next) {
                     let cycle = stack[first..].iter().map(|frame| frame.0).chain([next]);
                     errors.extend([self.cycle_error(path, cycle)]);
-                    stack.last_mut().into_iter().for_each(|frame| frame.2 = true);
+                    stack
+                        .last_mut()
+                        .into_iter()
+                        .for_each(|frame| frame.2 = true);
                 }
             }
         }
@@ -192,6 +220,12 @@ fn trait_id(ident: &Ident) -> TraitId {
         std::env::var_os(variable).hash(&mut hasher);
     }
     let place = ident.span().unwrap();
-    (ident.to_string(), place.file(), place.line(), place.column()).hash(&mut hasher);
+    (
+        ident.to_string(),
+        place.file(),
+        place.line(),
+        place.column(),
+    )
+        .hash(&mut hasher);
     hasher.finish()
 }

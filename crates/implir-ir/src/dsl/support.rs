@@ -157,7 +157,10 @@ pub fn present<T>(op: Op<'_>, field: Option<T>) -> T {
     #[cold]
     #[track_caller]
     fn invalid(op: Op<'_>) -> ! {
-        panic!("a field of {} is missing or of the wrong kind: verify the op first", op.name())
+        panic!(
+            "a field of {} is missing or of the wrong kind: verify the op first",
+            op.name()
+        )
     }
     match field {
         Some(field) => field,
@@ -177,8 +180,12 @@ pub fn state(
 ) -> OpState {
     let kind = builder.context().kind_of(def);
     let mut state = OpState::new(kind, builder.loc());
-    operands.iter().for_each(|group| state.operands.extend_from_slice(group));
-    successors.iter().for_each(|group| state.successors.extend_from_slice(group));
+    operands
+        .iter()
+        .for_each(|group| state.operands.extend_from_slice(group));
+    successors
+        .iter()
+        .for_each(|group| state.successors.extend_from_slice(group));
     for &(slot, attribute) in attributes {
         state.properties[slot] = Some(attribute);
     }
@@ -186,7 +193,9 @@ pub fn state(
         state.set_operand_segments(&segment_sizes(operands));
     }
     if let Some(results) = results {
-        results.iter().for_each(|group| state.results.extend_from_slice(group));
+        results
+            .iter()
+            .for_each(|group| state.results.extend_from_slice(group));
         if kind.result_segments_slot().is_some() {
             state.set_result_segments(&segment_sizes(results));
         }

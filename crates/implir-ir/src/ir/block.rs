@@ -67,7 +67,10 @@ impl<'a> Block<'a> {
 
     #[inline]
     fn sibling(self, index: u32) -> Option<Block<'a>> {
-        (index != NONE).then(|| Block { id: BlockId::new(self.id.body, index), ..self })
+        (index != NONE).then(|| Block {
+            id: BlockId::new(self.id.body, index),
+            ..self
+        })
     }
 
     /// The id, which outlives the view and is what edits take.
@@ -79,14 +82,22 @@ impl<'a> Block<'a> {
     /// Its arguments.
     #[inline]
     pub fn arguments(self) -> Values<'a> {
-        Values::new(self.ir, self.body, self.id.body, Source::Arguments, self.data().arguments)
+        Values::new(
+            self.ir,
+            self.body,
+            self.id.body,
+            Source::Arguments,
+            self.data().arguments,
+        )
     }
 
     /// The argument at `index`, which must exist.
     #[inline]
     #[track_caller]
     pub fn argument(self, index: usize) -> Value<'a> {
-        self.arguments().get(index).expect("the block has an argument at this index")
+        self.arguments()
+            .get(index)
+            .expect("the block has an argument at this index")
     }
 
     /// Whether it holds no op.
@@ -122,7 +133,11 @@ impl<'a> Block<'a> {
     /// The region that holds it.
     #[inline]
     pub fn region(self) -> Region<'a> {
-        Region { ir: self.ir, body: self.body, id: RegionId::new(self.id.body, self.data().region) }
+        Region {
+            ir: self.ir,
+            body: self.body,
+            id: RegionId::new(self.id.body, self.data().region),
+        }
     }
 
     /// The op that holds its region.
@@ -151,7 +166,9 @@ impl<'a> Block<'a> {
 
     /// The blocks that its last op may branch to.
     pub fn successors(self) -> impl Iterator<Item = Block<'a>> + Clone {
-        self.last().into_iter().flat_map(|op| op.successors().iter())
+        self.last()
+            .into_iter()
+            .flat_map(|op| op.successors().iter())
     }
 
     /// How many branch edges lead here. [`Cfg`](crate::Cfg) lists them.
@@ -162,7 +179,11 @@ impl<'a> Block<'a> {
 
     /// The op that branches here, if there is exactly one edge.
     pub fn only_branch_in(self) -> Option<Op<'a>> {
-        if self.data().edges_in == 1 { self.op_at(self.data().branches_in) } else { None }
+        if self.data().edges_in == 1 {
+            self.op_at(self.data().branches_in)
+        } else {
+            None
+        }
     }
 }
 
@@ -230,7 +251,10 @@ impl<'a> Region<'a> {
     /// The arguments of its first block; none if it is empty.
     #[inline]
     pub fn arguments(self) -> Values<'a> {
-        let span = self.entry().map(|entry| entry.data().arguments).unwrap_or_default();
+        let span = self
+            .entry()
+            .map(|entry| entry.data().arguments)
+            .unwrap_or_default();
         Values::new(self.ir, self.body, self.id.body, Source::Arguments, span)
     }
 

@@ -127,7 +127,10 @@ pub(super) struct Body {
 /// The index that the next entry of `arena` gets.
 #[inline]
 pub(super) fn next_index<T>(arena: &[T]) -> u32 {
-    assert!(arena.len() < ARGUMENT as usize, "a function holds fewer than 2^31 of anything");
+    assert!(
+        arena.len() < ARGUMENT as usize,
+        "a function holds fewer than 2^31 of anything"
+    );
     arena.len() as u32
 }
 
@@ -184,19 +187,36 @@ impl Body {
         }
         let (header, rest) = self.links[op.links as usize..].split_at(3);
         let (regions, rest) = rest.split_at(header[0] as usize);
-        Links { region_body: header[2], regions, successors: &rest[..header[1] as usize] }
+        Links {
+            region_body: header[2],
+            regions,
+            successors: &rest[..header[1] as usize],
+        }
     }
 
     pub fn may_need_aliases(&self) -> bool {
-        let attributes = self.ops.iter().map(|op| op.attributes).chain(self.properties.iter().copied());
+        let attributes = self
+            .ops
+            .iter()
+            .map(|op| op.attributes)
+            .chain(self.properties.iter().copied());
         attributes.flatten().any(|attr| attr.needs_alias())
-            || self.values.iter().filter_map(|value| value.ty).any(|ty| ty.needs_alias())
+            || self
+                .values
+                .iter()
+                .filter_map(|value| value.ty)
+                .any(|ty| ty.needs_alias())
     }
 
     #[inline]
     pub fn new_value(&mut self, ty: Type, owner: u32, number: u32) -> u32 {
         let index = next_index(&self.values);
-        self.values.push(ValueData { ty: Some(ty), owner, number, first_use: NONE });
+        self.values.push(ValueData {
+            ty: Some(ty),
+            owner,
+            number,
+            first_use: NONE,
+        });
         index
     }
 
@@ -204,7 +224,12 @@ impl Body {
     #[inline]
     pub fn new_use(&mut self, op: u32) -> u32 {
         let index = next_index(&self.uses);
-        self.uses.push(UseData { value: NONE, op, prev: NONE, next: NONE });
+        self.uses.push(UseData {
+            value: NONE,
+            op,
+            prev: NONE,
+            next: NONE,
+        });
         index
     }
 
@@ -221,7 +246,9 @@ impl Body {
     /// Empties an operand slot, and returns the value that it held.
     #[inline]
     pub fn unlink_use(&mut self, slot: u32) -> u32 {
-        let UseData { value, prev, next, .. } = self.uses[slot as usize];
+        let UseData {
+            value, prev, next, ..
+        } = self.uses[slot as usize];
         if value == NONE {
             return NONE;
         }
@@ -268,7 +295,9 @@ impl Body {
 
     fn keep_order(&mut self, op: u32, block: u32, prev: u32, next: u32) {
         let mut order_of = |op: u32, absent: u32| {
-            self.ops.get_mut(op as usize).map_or(absent, |data| *data.order.get_mut())
+            self.ops
+                .get_mut(op as usize)
+                .map_or(absent, |data| *data.order.get_mut())
         };
         let (low, high) = (order_of(prev, 0), order_of(next, u32::MAX));
         match ((high - low) / 2).min(ORDER_STEP) {
@@ -280,9 +309,16 @@ impl Body {
     #[inline]
     pub fn unlink_op(&mut self, op: u32) {
         let data = self.op_mut(op);
-        let (block, prev, next) = (std::mem::replace(&mut data.block, NONE), data.prev, data.next);
+        let (block, prev, next) = (
+            std::mem::replace(&mut data.block, NONE),
+            data.prev,
+            data.next,
+        );
         (data.prev, data.next) = (NONE, NONE);
-        assert!(block != NONE, "the outermost module cannot be moved or erased");
+        assert!(
+            block != NONE,
+            "the outermost module cannot be moved or erased"
+        );
         match prev {
             NONE => self.blocks[block as usize].first = next,
             _ => self.ops[prev as usize].next = next,
@@ -330,7 +366,9 @@ impl Body {
     }
 
     pub fn unlink_block(&mut self, block: u32) {
-        let &BlockData { region, prev, next, .. } = self.block(block);
+        let &BlockData {
+            region, prev, next, ..
+        } = self.block(block);
         self.regions[region as usize].len -= 1;
         match prev {
             NONE => self.regions[region as usize].first = next,

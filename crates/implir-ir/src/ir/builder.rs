@@ -74,7 +74,11 @@ impl<'a> Builder<'a> {
 
     /// Builds at the end of `block`, with the location of the op that holds it.
     pub fn at_end(ir: &'a mut Ir, block: BlockId) -> Self {
-        let loc = ir.block(block).region().owner().map_or(Loc::UNKNOWN, |op| op.loc());
+        let loc = ir
+            .block(block)
+            .region()
+            .owner()
+            .map_or(Loc::UNKNOWN, |op| op.loc());
         Builder::new(ir, Position::End(block), loc)
     }
 
@@ -86,7 +90,10 @@ impl<'a> Builder<'a> {
 
     /// A builder for the end of `block`, ahead of its terminator if it has one.
     pub fn inside(&mut self, block: BlockId) -> Builder<'_> {
-        let terminator = self.block(block).last().filter(|op| op.has_trait::<Terminator>());
+        let terminator = self
+            .block(block)
+            .last()
+            .filter(|op| op.has_trait::<Terminator>());
         self.at(terminator.map_or(Position::End(block), |op| Position::Before(op.id())))
     }
 
@@ -132,7 +139,11 @@ impl<'a> Builder<'a> {
     /// Creates an op. Declared regions that `state` lacks are added, empty.
     #[inline]
     pub fn create(&mut self, mut state: OpState) -> OpId {
-        let fields = self.context().kind(state.kind).def().map_or(&[][..], |def| def.regions);
+        let fields = self
+            .context()
+            .kind(state.kind)
+            .def()
+            .map_or(&[][..], |def| def.regions);
         for _ in state.regions.len()..fields.iter().filter(|f| f.arity == Arity::One).count() {
             self.add_region(&mut state);
         }
@@ -157,11 +168,13 @@ impl<'a> Builder<'a> {
     /// Makes a constant, asking the dialect of `like` first and then the others in order.
     pub fn constant(&mut self, like: Option<KindId>, value: Attr, ty: Type) -> Option<ValueId> {
         let preferred = like.and_then(|kind| self.context().kind(kind).dialect()?.constant);
-        preferred.and_then(|make| make(self, value, ty)).or_else(|| {
-            let context = self.context().clone();
-            let mut makers = context.dialects().filter_map(|dialect| dialect.constant);
-            makers.find_map(|make| make(self, value, ty))
-        })
+        preferred
+            .and_then(|make| make(self, value, ty))
+            .or_else(|| {
+                let context = self.context().clone();
+                let mut makers = context.dialects().filter_map(|dialect| dialect.constant);
+                makers.find_map(|make| make(self, value, ty))
+            })
     }
 }
 
@@ -177,10 +190,17 @@ impl Ir {
     pub(crate) fn terminate(&mut self, region: RegionId, kind: KindId, loc: Loc) -> BlockId {
         let last = self.region(region).last().map(|block| block.id());
         let block = last.unwrap_or_else(|| self.add_block(region, &[]));
-        if self.block(block).last().is_some_and(|op| op.has_trait::<Terminator>()) {
+        if self
+            .block(block)
+            .last()
+            .is_some_and(|op| op.has_trait::<Terminator>())
+        {
             return block;
         }
-        let params = self.context.kind(kind).trait_params::<SingleBlockImplicitTerminator>();
+        let params = self
+            .context
+            .kind(kind)
+            .trait_params::<SingleBlockImplicitTerminator>();
         let name = params.and_then(|params| params.first()?.as_op());
         if let Some(terminator) = name.and_then(|name| self.context.kind_named(name)) {
             let state = OpState::new(terminator, loc);

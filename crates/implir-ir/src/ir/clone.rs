@@ -45,7 +45,11 @@ struct Cloner<'m> {
 impl Ir {
     /// Copies an op and everything in it, and adds its results to `mapping`.
     pub fn clone_op(&mut self, op: OpId, to: Position, mapping: &mut Mapping) -> OpId {
-        let mut cloner = Cloner { mapping, ops: SmallVec::new(), regions: Vec::new() };
+        let mut cloner = Cloner {
+            mapping,
+            ops: SmallVec::new(),
+            regions: Vec::new(),
+        };
         let copy = cloner.op(self, op, to);
         cloner.finish(self);
         copy
@@ -60,7 +64,11 @@ impl Ir {
         before: Option<BlockId>,
         mapping: &mut Mapping,
     ) {
-        let mut cloner = Cloner { mapping, ops: SmallVec::new(), regions: Vec::new() };
+        let mut cloner = Cloner {
+            mapping,
+            ops: SmallVec::new(),
+            regions: Vec::new(),
+        };
         cloner.blocks(self, from, to, before, true);
         cloner.finish(self);
     }
@@ -68,7 +76,13 @@ impl Ir {
     /// Copies an op with empty regions and the given successors and location.
     /// Give it its operands with [`Ir::set_operands`] before anything reads it.
     #[inline]
-    pub fn clone_shell(&mut self, op: OpId, to: Position, successors: &[BlockId], loc: Loc) -> OpId {
+    pub fn clone_shell(
+        &mut self,
+        op: OpId,
+        to: Position,
+        successors: &[BlockId],
+        loc: Loc,
+    ) -> OpId {
         let view = self.op(op);
         let (kind, attributes) = (view.kind().id(), view.attribute_dictionary());
         let (operand_count, region_count) = (view.operands().len(), view.regions().len());
@@ -98,12 +112,18 @@ impl Ir {
 impl Cloner<'_> {
     fn op(&mut self, ir: &mut Ir, op: OpId, to: Position) -> OpId {
         let view = ir.op(op);
-        let successors: SmallVec<[BlockId; 2]> =
-            view.successors().ids().map(|block| self.mapping.block(block)).collect();
+        let successors: SmallVec<[BlockId; 2]> = view
+            .successors()
+            .ids()
+            .map(|block| self.mapping.block(block))
+            .collect();
         let copy = ir.clone_shell(op, to, &successors, view.loc());
         let (old, new) = (ir.op(op), ir.op(copy));
-        self.mapping.values.extend(old.results().ids().zip(new.results().ids()));
-        self.regions.extend(old.regions().ids().zip(new.regions().ids()));
+        self.mapping
+            .values
+            .extend(old.results().ids().zip(new.results().ids()));
+        self.regions
+            .extend(old.regions().ids().zip(new.regions().ids()));
         self.ops.push((op, copy));
         copy
     }
@@ -123,7 +143,8 @@ impl Cloner<'_> {
             for argument in ir.block(block).arguments().id_list() {
                 if !(outermost && self.mapping.values.contains_key(&argument)) {
                     let view = ir.value(argument);
-                    self.mapping.map(argument, ir.add_argument(copy, view.ty(), view.loc()));
+                    self.mapping
+                        .map(argument, ir.add_argument(copy, view.ty(), view.loc()));
                 }
             }
         }
@@ -142,7 +163,11 @@ impl Cloner<'_> {
             self.blocks(ir, from, to, None, false);
         }
         for (op, copy) in self.ops {
-            let operands = ir.op(op).operands().ids().map(|value| self.mapping.value(value));
+            let operands = ir
+                .op(op)
+                .operands()
+                .ids()
+                .map(|value| self.mapping.value(value));
             ir.fill_operands(copy, &operands.collect::<ValueList>());
         }
     }

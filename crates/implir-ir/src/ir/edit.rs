@@ -24,14 +24,18 @@ pub(super) struct Header<'a> {
 #[inline]
 #[track_caller]
 pub(super) fn assert_same_body(ours: u32, theirs: u32) {
-    assert!(ours == theirs, "a value or block of one function cannot be used in another");
+    assert!(
+        ours == theirs,
+        "a value or block of one function cannot be used in another"
+    );
 }
 
 impl Ir {
     /// The body for the regions of a new op of `kind` in `body`.
     pub(crate) fn body_for_regions(&mut self, kind: KindId, body: u32) -> u32 {
         let kind = self.context.kind(kind);
-        if body == ROOT && kind.has_trait::<IsolatedFromAbove>() && !kind.has_trait::<SymbolTable>() {
+        if body == ROOT && kind.has_trait::<IsolatedFromAbove>() && !kind.has_trait::<SymbolTable>()
+        {
             self.body_mut(ROOT);
             self.owned.push(Body::default());
             next_index(&self.owned) - 1
@@ -45,11 +49,17 @@ impl Ir {
     pub(super) fn allocate(&mut self, body_id: u32, header: &Header<'_>) -> OpId {
         let body = self.body_mut(body_id);
         let index = next_index(&body.ops);
-        let operands = Span { start: next_index(&body.uses), len: header.operand_count as u32 };
+        let operands = Span {
+            start: next_index(&body.uses),
+            len: header.operand_count as u32,
+        };
         for _ in 0..operands.len {
             body.new_use(index);
         }
-        let results = Span { start: next_index(&body.values), len: header.results.len() as u32 };
+        let results = Span {
+            start: next_index(&body.values),
+            len: header.results.len() as u32,
+        };
         for (number, ty) in (0..).zip(header.results) {
             body.new_value(*ty, index, number);
         }
@@ -88,7 +98,8 @@ impl Ir {
         }
         let body = self.body_mut(op.body);
         body.ops[op.index as usize].links = next_index(&body.links);
-        body.links.extend([regions.len() as u32, successors.len() as u32, region_body]);
+        body.links
+            .extend([regions.len() as u32, successors.len() as u32, region_body]);
         body.links.extend(regions.iter().map(|region| region.index));
         for successor in successors {
             assert_same_body(op.body, successor.body);
@@ -101,7 +112,10 @@ impl Ir {
     pub(super) fn create_detached(&mut self, body: u32, state: &mut OpState) -> OpId {
         let attributes = state.take_attribute_dictionary();
         let slots = self.context.kind(state.kind).default_properties().len();
-        assert!(state.properties.len() == slots, "an op has one property per declared attribute");
+        assert!(
+            state.properties.len() == slots,
+            "an op has one property per declared attribute"
+        );
         let header = Header {
             kind: state.kind,
             loc: state.loc,
@@ -153,7 +167,9 @@ impl Ir {
 
     pub(crate) fn resolve_placeholder(&mut self, placeholder: ValueId, value: ValueId) {
         self.replace_uses(placeholder, value);
-        self.body_mut(placeholder.body).value_mut(placeholder.index).ty = None;
+        self.body_mut(placeholder.body)
+            .value_mut(placeholder.index)
+            .ty = None;
     }
 
     /// Empties an operand slot, and reports the op that lost a use.
@@ -191,7 +207,10 @@ impl Ir {
                 body.new_use(op.index);
             }
         }
-        body.op_mut(op.index).operands = Span { len: values.len() as u32, ..span };
+        body.op_mut(op.index).operands = Span {
+            len: values.len() as u32,
+            ..span
+        };
         self.fill_operands(op, values);
         self.touch(op);
     }
@@ -244,7 +263,10 @@ impl Ir {
     /// Replaces each result of `op` with the matching value, and erases it.
     pub fn replace_op(&mut self, op: OpId, values: &[ValueId]) {
         let results = self.op(op).data().results;
-        assert!(results.len as usize == values.len(), "each result needs one replacement");
+        assert!(
+            results.len as usize == values.len(),
+            "each result needs one replacement"
+        );
         for (result, value) in results.range().zip(values) {
             self.replace_uses(ValueId::new(op.body, result), *value);
         }
@@ -269,7 +291,10 @@ impl Ir {
     /// Sets or clears the declared attribute in `slot`.
     pub fn set_property(&mut self, op: OpId, slot: usize, value: Option<Attr>) {
         let view = self.op(op);
-        assert!(slot < view.properties().len(), "the op has a property in this slot");
+        assert!(
+            slot < view.properties().len(),
+            "the op has a property in this slot"
+        );
         let index = view.data().properties as usize + slot;
         self.body_mut(op.body).properties[index] = value;
         self.touch(op);
@@ -287,11 +312,17 @@ impl Ir {
 
     fn update_attr(&mut self, op: OpId, name: &str, value: Option<Attr>) {
         let view = self.op(op);
-        if view.is_registered() && let Some(slot) = view.kind().property_slot(name) {
+        if view.is_registered()
+            && let Some(slot) = view.kind().property_slot(name)
+        {
             return self.set_property(op, slot, value);
         }
         let name = Name::new(name);
-        let others = view.attributes().iter().copied().filter(|(key, _)| *key != name);
+        let others = view
+            .attributes()
+            .iter()
+            .copied()
+            .filter(|(key, _)| *key != name);
         let entries: Vec<(Name, Attr)> = others.chain(value.map(|value| (name, value))).collect();
         self.body_mut(op.body).op_mut(op.index).attributes =
             (!entries.is_empty()).then(|| Attr::dictionary(entries));
@@ -337,7 +368,11 @@ impl Ir {
             self.clear_regions(op);
         }
         self.release_op(op);
-        assert!(self.op(op).is_unused(), "'{}' is erased while in use", self.op(op).name());
+        assert!(
+            self.op(op).is_unused(),
+            "'{}' is erased while in use",
+            self.op(op).name()
+        );
         self.body_mut(op.body).unlink_op(op.index);
         self.bury(op);
     }
@@ -368,9 +403,12 @@ impl Ir {
             self.release(op.body, slot);
         }
         for successor in successors {
-            self.body_mut(op.body).remove_edge(op.index, successor.index);
+            self.body_mut(op.body)
+                .remove_edge(op.index, successor.index);
             // With one edge fewer, the block may now merge into the predecessor that remains.
-            if self.changes.is_some() && let Some(branch) = self.block(successor).only_branch_in() {
+            if self.changes.is_some()
+                && let Some(branch) = self.block(successor).only_branch_in()
+            {
                 self.touch(branch.id());
             }
         }
@@ -381,7 +419,11 @@ impl Ir {
         let body = self.body_mut(op.body);
         let data = body.op(op.index);
         let (results, links) = (data.results, body.links(data));
-        let local = if links.region_body == op.body { links.regions } else { &[] };
+        let local = if links.region_body == op.body {
+            links.regions
+        } else {
+            &[]
+        };
         for region in SmallVec::<[u32; 4]>::from_slice(local) {
             body.regions[region as usize].number = NONE;
         }

@@ -13,7 +13,13 @@ impl Ir {
         let regions = &mut self.body_mut(body_id).regions;
         let index = next_index(regions);
         let owner = OpId::new(body_id, NONE);
-        regions.push(RegionData { owner, number: 0, first: NONE, last: NONE, len: 0 });
+        regions.push(RegionData {
+            owner,
+            number: 0,
+            first: NONE,
+            last: NONE,
+            len: 0,
+        });
         RegionId::new(body_id, index)
     }
 
@@ -36,13 +42,22 @@ impl Ir {
         BlockId::new(body_id, index)
     }
 
-    pub(crate) fn place_block(&mut self, block: BlockId, region: RegionId, before: Option<BlockId>) {
+    pub(crate) fn place_block(
+        &mut self,
+        block: BlockId,
+        region: RegionId,
+        before: Option<BlockId>,
+    ) {
         assert_same_body(block.body, region.body);
         let next = before.map_or(NONE, |next| {
-            assert!(self.block(next).region().id() == region, "the block is in another region");
+            assert!(
+                self.block(next).region().id() == region,
+                "the block is in another region"
+            );
             next.index
         });
-        self.body_mut(block.body).link_block(block.index, region.index, next);
+        self.body_mut(block.body)
+            .link_block(block.index, region.index, next);
     }
 
     /// Appends a block with arguments of these types to a region.
@@ -57,7 +72,10 @@ impl Ir {
         before: Option<BlockId>,
         arguments: &[Type],
     ) -> BlockId {
-        let loc = self.region(region).owner().map_or(Loc::UNKNOWN, |op| op.loc());
+        let loc = self
+            .region(region)
+            .owner()
+            .map_or(Loc::UNKNOWN, |op| op.loc());
         let block = self.new_block_in(region.body);
         self.place_block(block, region, before);
         for ty in arguments {
@@ -72,12 +90,16 @@ impl Ir {
         let mut span = body.block(block.index).arguments;
         let end = next_index(&body.arguments);
         if span.range().end != end {
-            body.arguments.extend_from_within(span.start as usize..span.range().end as usize);
+            body.arguments
+                .extend_from_within(span.start as usize..span.range().end as usize);
             span.start = end;
         }
         let value = body.new_value(ty, block.index, ARGUMENT | span.len);
         body.arguments.push(ArgumentData { value, loc });
-        body.block_mut(block.index).arguments = Span { len: span.len + 1, ..span };
+        body.block_mut(block.index).arguments = Span {
+            len: span.len + 1,
+            ..span
+        };
         ValueId::new(block.body, value)
     }
 
@@ -103,7 +125,10 @@ impl Ir {
             let argument = body.arguments[slot as usize];
             if erase(position) {
                 let value = body.value_mut(argument.value);
-                assert!(value.first_use == NONE, "a block argument is erased while in use");
+                assert!(
+                    value.first_use == NONE,
+                    "a block argument is erased while in use"
+                );
                 value.ty = None;
             } else {
                 body.arguments[kept.range().end as usize] = argument;
@@ -133,7 +158,10 @@ impl Ir {
     pub fn inline_block(&mut self, block: BlockId, mut to: Position, arguments: &[ValueId]) {
         assert_same_body(block.body, to.body());
         let parameters = self.block(block).arguments().id_list();
-        assert!(parameters.len() == arguments.len(), "each argument needs one replacement");
+        assert!(
+            parameters.len() == arguments.len(),
+            "each argument needs one replacement"
+        );
         for (parameter, argument) in parameters.into_iter().zip(arguments) {
             self.replace_uses(parameter, *argument);
         }
@@ -191,11 +219,18 @@ impl Ir {
             self.body_mut(block.body).unlink_block(block.index);
         }
         for op in ops {
-            assert!(self.op(op).is_unused(), "'{}' is erased while in use", self.op(op).name());
+            assert!(
+                self.op(op).is_unused(),
+                "'{}' is erased while in use",
+                self.op(op).name()
+            );
             self.bury(op);
         }
         for block in doomed {
-            assert!(self.block(block).predecessor_count() == 0, "a block is erased while in use");
+            assert!(
+                self.block(block).predecessor_count() == 0,
+                "a block is erased while in use"
+            );
             self.erase_arguments(block, |_| true);
             self.body_mut(block.body).block_mut(block.index).live = false;
         }
@@ -206,7 +241,10 @@ impl Ir {
 
     pub(super) fn free_body(&mut self, id: u32) {
         let body = self.body_mut(id);
-        *body = Body { revision: body.revision, ..Body::default() };
+        *body = Body {
+            revision: body.revision,
+            ..Body::default()
+        };
     }
 }
 

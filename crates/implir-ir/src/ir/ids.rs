@@ -102,7 +102,9 @@ impl<K: Id, V> Index<K> for IdMap<K, V> {
         } else {
             self.others.get(&key.body())
         };
-        entries.and_then(|entries| entries.get(key.index())).unwrap_or(&self.default)
+        entries
+            .and_then(|entries| entries.get(key.index()))
+            .unwrap_or(&self.default)
     }
 }
 

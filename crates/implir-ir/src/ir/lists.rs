@@ -25,8 +25,20 @@ pub struct Values<'a> {
 
 impl<'a> Values<'a> {
     #[inline]
-    pub(super) fn new(ir: &'a Ir, body: &'a Body, body_id: u32, source: Source, span: Span) -> Self {
-        Values { ir, body, body_id, source, span }
+    pub(super) fn new(
+        ir: &'a Ir,
+        body: &'a Body,
+        body_id: u32,
+        source: Source,
+        span: Span,
+    ) -> Self {
+        Values {
+            ir,
+            body,
+            body_id,
+            source,
+            span,
+        }
     }
 
     #[inline]
@@ -91,7 +103,10 @@ impl<'a> Values<'a> {
     #[inline]
     pub fn slice(self, range: impl RangeBounds<usize>) -> Self {
         let range = clamp(range, self.len());
-        let span = Span { start: self.span.start + range.start as u32, len: range.len() as u32 };
+        let span = Span {
+            start: self.span.start + range.start as u32,
+            len: range.len() as u32,
+        };
         Values { span, ..self }
     }
 }

@@ -126,23 +126,39 @@ impl Ir {
 
     /// The block of the outermost module.
     pub fn module_block(&self) -> BlockId {
-        self.module().region(0).entry().expect("a module has a block").id()
+        self.module()
+            .region(0)
+            .entry()
+            .expect("a module has a block")
+            .id()
     }
 
     /// Whether the op has not been erased.
     #[inline]
     pub fn contains(&self, op: OpId) -> bool {
-        self.body(op.body).ops.get(op.index as usize).is_some_and(|data| data.is_live())
+        self.body(op.body)
+            .ops
+            .get(op.index as usize)
+            .is_some_and(|data| data.is_live())
     }
 
     /// Whether the block has not been erased.
     pub fn contains_block(&self, block: BlockId) -> bool {
-        self.body(block.body).blocks.get(block.index as usize).is_some_and(|data| data.live)
+        self.body(block.body)
+            .blocks
+            .get(block.index as usize)
+            .is_some_and(|data| data.live)
     }
 
     /// A number that changes whenever anything inside `op` may have, for caches to key on.
     pub fn revision(&self, op: OpId) -> u64 {
-        match self.op(op).regions().iter().next().map_or(op.body, |region| region.id().body) {
+        match self
+            .op(op)
+            .regions()
+            .iter()
+            .next()
+            .map_or(op.body, |region| region.id().body)
+        {
             ROOT => self.owned.iter().map(|body| body.revision).sum(),
             body => self.body(body).revision,
         }
@@ -156,7 +172,9 @@ impl Ir {
 
     /// Takes the ops touched since the last call. They may repeat, or have been erased since.
     pub fn drain_changes(&mut self) -> impl Iterator<Item = OpId> + '_ {
-        self.changes.iter_mut().flat_map(|changes| changes.drain(..))
+        self.changes
+            .iter_mut()
+            .flat_map(|changes| changes.drain(..))
     }
 
     /// Whether some type or attribute might be printed through an alias. A quick scan, which spares
@@ -189,7 +207,10 @@ impl Ir {
         match self.owned.get(id.wrapping_sub(self.first_owned) as usize) {
             Some(body) => body,
             None => {
-                let shared = self.shared.as_ref().and_then(|bodies| bodies.get(id as usize));
+                let shared = self
+                    .shared
+                    .as_ref()
+                    .and_then(|bodies| bodies.get(id as usize));
                 shared.unwrap_or_else(|| stale("id"))
             }
         }
@@ -209,5 +230,7 @@ impl Ir {
 #[cold]
 #[track_caller]
 fn stale(what: &str) -> ! {
-    panic!("this {what} was erased, belongs to another module, or is being edited by another worker")
+    panic!(
+        "this {what} was erased, belongs to another module, or is being edited by another worker"
+    )
 }

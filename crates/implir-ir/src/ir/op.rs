@@ -34,7 +34,12 @@ impl<'a> Op<'a> {
     #[inline]
     #[track_caller]
     pub(super) fn new(ir: &'a Ir, body: &'a Body, id: OpId) -> Self {
-        Op { kind: ir.context.kind(body.op(id.index).kind), ir, body, id }
+        Op {
+            kind: ir.context.kind(body.op(id.index).kind),
+            ir,
+            body,
+            id,
+        }
     }
 
     #[inline]
@@ -98,27 +103,43 @@ impl<'a> Op<'a> {
     /// Its operands.
     #[inline]
     pub fn operands(self) -> Values<'a> {
-        Values::new(self.ir, self.body, self.id.body, Source::Operands, self.data().operands)
+        Values::new(
+            self.ir,
+            self.body,
+            self.id.body,
+            Source::Operands,
+            self.data().operands,
+        )
     }
 
     /// Its results.
     #[inline]
     pub fn results(self) -> Values<'a> {
-        Values::new(self.ir, self.body, self.id.body, Source::Results, self.data().results)
+        Values::new(
+            self.ir,
+            self.body,
+            self.id.body,
+            Source::Results,
+            self.data().results,
+        )
     }
 
     /// The operand at `index`, which must exist.
     #[inline]
     #[track_caller]
     pub fn operand(self, index: usize) -> Value<'a> {
-        self.operands().get(index).expect("the op has an operand at this index")
+        self.operands()
+            .get(index)
+            .expect("the op has an operand at this index")
     }
 
     /// The result at `index`, which must exist.
     #[inline]
     #[track_caller]
     pub fn result(self, index: usize) -> Value<'a> {
-        self.results().get(index).expect("the op has a result at this index")
+        self.results()
+            .get(index)
+            .expect("the op has a result at this index")
     }
 
     /// Whether nothing uses any of its results.
@@ -144,25 +165,35 @@ impl<'a> Op<'a> {
     #[inline]
     #[track_caller]
     pub fn region(self, index: usize) -> Region<'a> {
-        self.regions().get(index).expect("the op has a region at this index")
+        self.regions()
+            .get(index)
+            .expect("the op has a region at this index")
     }
 
     /// The blocks that it may branch to.
     #[inline]
     pub fn successors(self) -> Successors<'a> {
-        Successors::new(self.ir, self.id.body, self.body.links(self.data()).successors)
+        Successors::new(
+            self.ir,
+            self.id.body,
+            self.body.links(self.data()).successors,
+        )
     }
 
     /// The successor at `index`, which must exist.
     #[inline]
     #[track_caller]
     pub fn successor(self, index: usize) -> Block<'a> {
-        self.successors().get(index).expect("the op has a successor at this index")
+        self.successors()
+            .get(index)
+            .expect("the op has a successor at this index")
     }
 
     #[inline]
     fn def(self) -> &'static OpDef {
-        self.kind.def().expect("only a registered op has declared fields")
+        self.kind
+            .def()
+            .expect("only a registered op has declared fields")
     }
 
     /// Which operands belong to the declared operand field number `field`.
@@ -184,7 +215,8 @@ impl<'a> Op<'a> {
     pub fn result_field(self, field: usize) -> Values<'a> {
         let sizes = self.segment_sizes(self.kind.result_segments_slot());
         let arities = self.def().results.iter().map(|field| field.arity);
-        self.results().slice(field_range(arities, sizes, self.results().len(), field))
+        self.results()
+            .slice(field_range(arities, sizes, self.results().len(), field))
     }
 
     /// The values of the operand or result field called `name`.
@@ -199,13 +231,15 @@ impl<'a> Op<'a> {
     /// The regions of the declared region field number `field`.
     pub fn region_field(self, field: usize) -> Regions<'a> {
         let arities = self.def().regions.iter().map(|field| field.arity);
-        self.regions().slice(field_range(arities, None, self.regions().len(), field))
+        self.regions()
+            .slice(field_range(arities, None, self.regions().len(), field))
     }
 
     /// The blocks of the declared successor field number `field`.
     pub fn successor_field(self, field: usize) -> Successors<'a> {
         let arities = self.def().successors.iter().map(|field| field.arity);
-        self.successors().slice(field_range(arities, None, self.successors().len(), field))
+        self.successors()
+            .slice(field_range(arities, None, self.successors().len(), field))
     }
 
     #[inline]
@@ -235,14 +269,19 @@ impl<'a> Op<'a> {
     /// The attributes that it does not declare, sorted by name.
     #[inline]
     pub fn attributes(self) -> &'static [(Name, Attr)] {
-        self.data().attributes.and_then(|all| all.as_dictionary()).unwrap_or_default()
+        self.data()
+            .attributes
+            .and_then(|all| all.as_dictionary())
+            .unwrap_or_default()
     }
 
     /// The attribute called `name`, declared or not.
     #[inline]
     pub fn attr(self, name: &str) -> Option<Attr> {
         let declared = if self.is_registered() {
-            self.kind.property_slot(name).and_then(|slot| self.property(slot))
+            self.kind
+                .property_slot(name)
+                .and_then(|slot| self.property(slot))
         } else {
             self.property(0).and_then(|properties| properties.get(name))
         };
@@ -294,7 +333,10 @@ impl<'a> Op<'a> {
     #[inline]
     pub fn is_before(self, other: Op<'_>) -> bool {
         let (ours, theirs) = (self.data(), other.data());
-        assert!(self.id.body == other.id.body && ours.block == theirs.block, "blocks differ");
+        assert!(
+            self.id.body == other.id.body && ours.block == theirs.block,
+            "blocks differ"
+        );
         self.body.order(ours) < self.body.order(theirs)
     }
 
@@ -308,7 +350,11 @@ impl<'a> Op<'a> {
 
     /// An upper bound on the ops in the body that it owns, for sharing out work.
     pub(crate) fn body_size(self) -> usize {
-        if self.owns_body() { self.region(0).body.ops.len() } else { 0 }
+        if self.owns_body() {
+            self.region(0).body.ops.len()
+        } else {
+            0
+        }
     }
 }
 
@@ -322,7 +368,10 @@ fn field_range(
 ) -> Range<usize> {
     let (start, len) = if let Some(sizes) = sizes {
         let size = |size: &i32| usize::try_from(*size).unwrap_or(0);
-        (sizes.iter().take(field).map(size).sum(), sizes.get(field).map_or(0, size))
+        (
+            sizes.iter().take(field).map(size).sum(),
+            sizes.get(field).map_or(0, size),
+        )
     } else {
         let variable = arities.clone().filter(|arity| *arity != Arity::One).count();
         if variable == 0 {

@@ -34,7 +34,9 @@ impl Ir {
             op.region(0).id().body
         };
         let bodies: Vec<u32> = ops.iter().map(body_of).collect();
-        self.for_each_body(&bodies, init, |scratch, ir, job| work(scratch, ir, ops[job]))
+        self.for_each_body(&bodies, init, |scratch, ir, job| {
+            work(scratch, ir, ops[job])
+        })
     }
 
     /// As [`Ir::for_each_isolated`]; `work` gets a position in `bodies`.
@@ -47,8 +49,10 @@ impl Ir {
         if bodies.is_empty() {
             return Vec::new();
         }
-        let mut taken: Vec<Body> =
-            bodies.iter().map(|id| std::mem::take(self.body_mut(*id))).collect();
+        let mut taken: Vec<Body> = bodies
+            .iter()
+            .map(|id| std::mem::take(self.body_mut(*id)))
+            .collect();
         let shared = Arc::new(std::mem::take(&mut self.owned));
         let start = || {
             let worker = Ir {
@@ -72,9 +76,17 @@ impl Ir {
         let ops: usize = taken.iter().map(|body| body.ops.len()).sum();
         let results = if taken.len() == 1 || (taken.len() < SERIAL_JOBS && ops < SERIAL_OPS) {
             let mut state = start();
-            taken.iter_mut().enumerate().map(|job| run(&mut state, job)).collect()
+            taken
+                .iter_mut()
+                .enumerate()
+                .map(|job| run(&mut state, job))
+                .collect()
         } else {
-            taken.par_iter_mut().enumerate().map_init(start, run).collect()
+            taken
+                .par_iter_mut()
+                .enumerate()
+                .map_init(start, run)
+                .collect()
         };
         self.owned = Arc::into_inner(shared).expect("no worker outlives its job");
         for (id, body) in bodies.iter().zip(taken) {

@@ -57,14 +57,21 @@ impl OpState {
     }
 
     fn slot(&self, name: &str) -> Option<usize> {
-        self.def?.attributes.iter().position(|field| field.name == name)
+        self.def?
+            .attributes
+            .iter()
+            .position(|field| field.name == name)
     }
 
     /// The attribute called `name`, declared or not.
     pub fn attr(&self, name: &str) -> Option<Attr> {
         match self.slot(name) {
             Some(slot) => self.properties[slot],
-            None => self.attributes.iter().find(|(key, _)| key.as_str() == name).map(|pair| pair.1),
+            None => self
+                .attributes
+                .iter()
+                .find(|(key, _)| key.as_str() == name)
+                .map(|pair| pair.1),
         }
     }
 

@@ -97,7 +97,11 @@ impl<'a> Value<'a> {
     #[inline]
     pub fn parent_block(self) -> Block<'a> {
         let owner = self.data().owner;
-        let block = if self.is_argument() { owner } else { self.body.op(owner).block };
+        let block = if self.is_argument() {
+            owner
+        } else {
+            self.body.op(owner).block
+        };
         Block::new(self.ir, self.body, BlockId::new(self.id.body, block))
     }
 
@@ -127,7 +131,10 @@ impl<'a> Value<'a> {
     /// Whether exactly one operand uses it.
     #[inline]
     pub fn has_one_use(self) -> bool {
-        self.body.uses.get(self.data().first_use as usize).is_some_and(|data| data.next == NONE)
+        self.body
+            .uses
+            .get(self.data().first_use as usize)
+            .is_some_and(|data| data.next == NONE)
     }
 
     /// The operands that use it, most recently made first.
@@ -138,8 +145,15 @@ impl<'a> Value<'a> {
             present(uses[*slot as usize].next)
         })
         .map(move |slot| {
-            let op = Op::new(self.ir, self.body, OpId::new(self.id.body, uses[slot as usize].op));
-            Use { op, index: (slot - op.data().operands.start) as usize }
+            let op = Op::new(
+                self.ir,
+                self.body,
+                OpId::new(self.id.body, uses[slot as usize].op),
+            );
+            Use {
+                op,
+                index: (slot - op.data().operands.start) as usize,
+            }
         })
     }
 

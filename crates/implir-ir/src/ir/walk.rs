@@ -34,7 +34,10 @@ impl<'a> Op<'a> {
 
     /// This op and everything in it, each op after what it holds.
     pub fn walk_post_order(self) -> PostOrder<'a> {
-        PostOrder { next: Some(innermost_first(self)), last: self.id() }
+        PostOrder {
+            next: Some(innermost_first(self)),
+            last: self.id(),
+        }
     }
 }
 
@@ -48,14 +51,20 @@ impl<'a> Block<'a> {
 impl<'a> Region<'a> {
     /// Every op in it at any depth, in the order of the text.
     pub fn walk(self) -> Walk<'a> {
-        let last = std::iter::successors(self.last(), |block| block.previous()).find_map(Block::last);
+        let last =
+            std::iter::successors(self.last(), |block| block.previous()).find_map(Block::last);
         Walk::over(self.ops().next(), last)
     }
 }
 
 impl<'a> Walk<'a> {
     fn over(first: Option<Op<'a>>, last: Option<Op<'a>>) -> Self {
-        Walk { first, current: None, last: last.map(Op::id), descend: true }
+        Walk {
+            first,
+            current: None,
+            last: last.map(Op::id),
+            descend: true,
+        }
     }
 
     /// Passes over what is inside the op that was just returned.
@@ -65,7 +74,9 @@ impl<'a> Walk<'a> {
 
     #[inline]
     fn after(&self, mut op: Op<'a>) -> Option<Op<'a>> {
-        if self.descend && let Some(child) = first_child(op, 0) {
+        if self.descend
+            && let Some(child) = first_child(op, 0)
+        {
             return Some(child);
         }
         while Some(op.id()) != self.last {
@@ -99,7 +110,9 @@ impl<'a> Iterator for PostOrder<'a> {
     fn next(&mut self) -> Option<Op<'a>> {
         let op = self.next.take()?;
         if op.id() != self.last {
-            self.next = next_under_parent(op).map(innermost_first).or_else(|| op.parent_op());
+            self.next = next_under_parent(op)
+                .map(innermost_first)
+                .or_else(|| op.parent_op());
         }
         Some(op)
     }
@@ -108,7 +121,11 @@ impl<'a> Iterator for PostOrder<'a> {
 #[inline]
 fn first_child(op: Op<'_>, first_region: usize) -> Option<Op<'_>> {
     let regions = op.regions().slice(first_region..);
-    if regions.is_empty() { None } else { regions.iter().find_map(|region| region.ops().next()) }
+    if regions.is_empty() {
+        None
+    } else {
+        regions.iter().find_map(|region| region.ops().next())
+    }
 }
 
 fn innermost_first(mut op: Op<'_>) -> Op<'_> {

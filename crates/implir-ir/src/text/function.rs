@@ -7,8 +7,13 @@ use crate::{
     Argument, Attr, Op, OpParser, OpPrinter, OpState, RegionStyle, Result, Type, TypeList,
 };
 
-const SIGNATURE_ATTRIBUTES: [&str; 5] =
-    ["sym_name", "sym_visibility", "function_type", "arg_attrs", "res_attrs"];
+const SIGNATURE_ATTRIBUTES: [&str; 5] = [
+    "sym_name",
+    "sym_visibility",
+    "function_type",
+    "arg_attrs",
+    "res_attrs",
+];
 
 /// What [`OpParser::signature`] read.
 pub struct Signature {
@@ -23,7 +28,10 @@ pub struct Signature {
 /// The op declares `sym_name` and `function_type`, and may declare `sym_visibility`, `arg_attrs`
 /// and `res_attrs`.
 pub fn parse_function(p: &mut OpParser<'_, '_>, state: &mut OpState) -> Result {
-    if let Some(visibility) = ["private", "public", "nested"].iter().find(|v| p.eat_keyword(v)) {
+    if let Some(visibility) = ["private", "public", "nested"]
+        .iter()
+        .find(|v| p.eat_keyword(v))
+    {
         state.set_attr("sym_visibility", Attr::string(visibility));
     }
     state.set_attr("sym_name", Attr::from_name(p.symbol_name()?));
@@ -34,10 +42,13 @@ pub fn parse_function(p: &mut OpParser<'_, '_>, state: &mut OpState) -> Result {
         let mut names = entries.iter().map(|(name, _)| name.as_str());
         let inferred = ["sym_name", "sym_visibility", "function_type"];
         if let Some(name) = names.find(|name| inferred.contains(name)) {
-            return Err(p.error_at(at, format_args!(
-                "'{name}' is an inferred attribute and should not be specified in the explicit \
+            return Err(p.error_at(
+                at,
+                format_args!(
+                    "'{name}' is an inferred attribute and should not be specified in the explicit \
                  attribute dictionary"
-            )));
+                ),
+            ));
         }
         p.add_attributes(state, entries);
     }
@@ -56,8 +67,7 @@ pub fn parse_function(p: &mut OpParser<'_, '_>, state: &mut OpState) -> Result {
 }
 
 /// Writes what [`parse_function`] reads. The op is a [`FunctionOpInterface`].
-pub fn print_function<'a>(p: &mut OpPrinter<'_>, op: impl Into<Op<'a>>) {
-    let op = op.into();
+pub fn print_function(p: &mut OpPrinter<'_>, op: Op<'_>) {
     p.text(" ");
     if let Some(visibility) = op.attr("sym_visibility").and_then(|name| name.as_str()) {
         p.text(visibility);
@@ -135,17 +145,22 @@ impl OpParser<'_, '_> {
 impl OpPrinter<'_> {
     /// Writes what [`OpParser::signature`] reads. The op is a [`FunctionOpInterface`].
     pub fn signature(&mut self, op: Op<'_>) {
-        let function = op.interface::<FunctionOpInterface>().expect("the op is a function");
+        let function = op
+            .interface::<FunctionOpInterface>()
+            .expect("the op is a function");
         let (signature, named) = (function.signature(), op.region(0).arguments());
         self.text("(");
-        self.comma_separated(signature.inputs.iter().enumerate(), |p, (index, ty)| {
-            match named.get(index) {
+        self.comma_separated(
+            signature.inputs.iter().enumerate(),
+            |p, (index, ty)| match named.get(index) {
                 Some(argument) => p.argument(argument, function.argument_attributes(index)),
                 None => p.annotated(*ty, function.argument_attributes(index)),
-            }
-        });
+            },
+        );
         self.text(")");
-        let Some(first) = signature.results.first() else { return };
+        let Some(first) = signature.results.first() else {
+            return;
+        };
         let bracketed = signature.results.len() > 1
             || first.as_function().is_some()
             || function.result_attributes(0).is_some();

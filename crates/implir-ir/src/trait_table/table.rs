@@ -98,7 +98,11 @@ impl TraitTable {
     /// The parameters of each use of one trait.
     #[inline]
     pub(crate) fn params<T: Trait>(&self) -> impl Iterator<Item = &'static [Param]> {
-        let entries = if self.has::<T>() { &self.entries[..] } else { &[] };
+        let entries = if self.has::<T>() {
+            &self.entries[..]
+        } else {
+            &[]
+        };
         let uses = entries.iter().filter(|entry| entry.used.def == T::DEF);
         uses.map(|entry| entry.used.params)
     }

@@ -17,12 +17,18 @@ pub struct RegionTarget<'a> {
 impl<'a> RegionTarget<'a> {
     /// Entering `region`, with a value for each of its arguments.
     pub fn enter(region: Region<'a>) -> Self {
-        RegionTarget { region: Some(region), inputs: region.arguments() }
+        RegionTarget {
+            region: Some(region),
+            inputs: region.arguments(),
+        }
     }
 
     /// Leaving `op`, with a value for each of its results.
     pub fn leave(op: impl Into<Op<'a>>) -> Self {
-        RegionTarget { region: None, inputs: op.into().results() }
+        RegionTarget {
+            region: None,
+            inputs: op.into().results(),
+        }
     }
 }
 
@@ -32,6 +38,9 @@ pub type RegionTargets<'a> = SmallVec<[RegionTarget<'a>; 2]>;
 op_trait! {
     /// The op leaves its region, and hands all its operands to the op around it.
     pub trait ReturnLike core(64) requires Terminator shape { results 0 };
+
+    /// Control never goes on from the op, so it ends a block in any function alike.
+    pub trait NeverReturns core(69) requires Terminator excludes ReturnLike;
 
     /// The op goes on at one of its successors, and passes operands to that block's arguments.
     pub interface BranchOpInterface core(65) requires Terminator verify passes_arguments {
@@ -80,10 +89,15 @@ impl Region<'_> {
     /// Whether it is known to run at most once each time that its op does.
     pub fn runs_at_most_once(self) -> bool {
         let op = self.parent_op();
-        let Some(flow) = op.interface::<RegionBranchOpInterface>() else { return false };
+        let Some(flow) = op.interface::<RegionBranchOpInterface>() else {
+            return false;
+        };
         let (mut pending, mut seen) = (vec![op.region(self.number())], crate::HashSet::new());
         while let Some(region) = pending.pop() {
-            let next = flow.targets(Some(region)).into_iter().filter_map(|target| target.region);
+            let next = flow
+                .targets(Some(region))
+                .into_iter()
+                .filter_map(|target| target.region);
             pending.extend(next.filter(|next| seen.insert(next.id())));
         }
         !seen.contains(&self.id()) && !op.has_trait::<super::LoopLikeOpInterface>()
@@ -91,15 +105,20 @@ impl Region<'_> {
 }
 
 fn passes_arguments(op: Op<'_>) -> Result {
-    let Some(branch) = op.interface::<BranchOpInterface>() else { return Ok(()) };
+    let Some(branch) = op.interface::<BranchOpInterface>() else {
+        return Ok(());
+    };
     for (index, block) in op.successors().iter().enumerate() {
         let (passed, wanted) = (branch.successor_operands(index), block.arguments());
         if passed.len() != wanted.len() {
-            return Err(Diagnostic::error(op.loc(), format_args!(
-                "branch has {} operands for successor #{index}, but target block has {}",
-                passed.len(),
-                wanted.len()
-            )));
+            return Err(Diagnostic::error(
+                op.loc(),
+                format_args!(
+                    "branch has {} operands for successor #{index}, but target block has {}",
+                    passed.len(),
+                    wanted.len()
+                ),
+            ));
         } else if let Some(at) = passed.types().zip(wanted.types()).position(|(a, b)| a != b) {
             let message = format!("type mismatch for bb argument #{at} of successor #{index}");
             return Err(Diagnostic::error(op.loc(), message));
@@ -109,15 +128,23 @@ fn passes_arguments(op: Op<'_>) -> Result {
 }
 
 fn edges_agree(op: Op<'_>) -> Result {
-    let Some(flow) = op.interface::<RegionBranchOpInterface>() else { return Ok(()) };
+    let Some(flow) = op.interface::<RegionBranchOpInterface>() else {
+        return Ok(());
+    };
     let check = |from: Option<Region<'_>>, passed: Values<'_>, to: &RegionTarget<'_>| {
         if passed.types().eq(to.inputs.types()) {
             return Ok(());
         }
         let name = |region: Option<Region<'_>>| {
-            region.map_or("parent".to_owned(), |region| format!("Region #{}", region.number()))
+            region.map_or("parent".to_owned(), |region| {
+                format!("Region #{}", region.number())
+            })
         };
-        let edge = format!("along control flow edge from {} to {}", name(from), name(to.region));
+        let edge = format!(
+            "along control flow edge from {} to {}",
+            name(from),
+            name(to.region)
+        );
         let mut types = passed.types().zip(to.inputs.types()).enumerate();
         Err(op.error(match types.find(|(_, (a, b))| a != b).filter(|_| passed.len() == to.inputs.len()) {
             Some((at, (a, b))) => format!(
@@ -130,11 +157,15 @@ fn edges_agree(op: Op<'_>) -> Result {
             ),
         }))
     };
-    flow.targets(None).iter().try_for_each(|to| check(None, flow.entry_operands(), to))?;
+    flow.targets(None)
+        .iter()
+        .try_for_each(|to| check(None, flow.entry_operands(), to))?;
     for region in op.regions().iter() {
         let targets = flow.targets(Some(region));
         for passed in region.blocks().filter_map(|block| block.last()?.yielded()) {
-            targets.iter().try_for_each(|to| check(Some(region), passed, to))?;
+            targets
+                .iter()
+                .try_for_each(|to| check(Some(region), passed, to))?;
         }
     }
     Ok(())

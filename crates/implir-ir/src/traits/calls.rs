@@ -2,7 +2,8 @@
 
 use crate::traits::Symbol;
 use crate::{
-    Attr, Builder, FunctionSignature, Ir, Op, OpId, Region, Result, Type, Value, ValueId, Values, op_trait,
+    Attr, Builder, FunctionType, Ir, Op, OpId, Region, Result, Type, Value, ValueId, Values,
+    op_trait,
 };
 
 /// What a call calls.
@@ -55,7 +56,7 @@ op_trait! {
         }
 
         /// Its argument and result types. By default its `function_type` attribute.
-        fn callable_signature(self) -> &'static FunctionSignature {
+        fn callable_signature(self) -> &'static FunctionType {
             signature_of(*self)
         }
     }
@@ -76,9 +77,12 @@ op_trait! {
 /// Builds the conversion of a value to a type.
 pub type BuildCast = fn(&mut Builder<'_>, ValueId, Type) -> ValueId;
 
-fn signature_of(op: Op<'_>) -> &'static FunctionSignature {
-    let ty = op.attr("function_type").and_then(|attr| attr.as_type()?.as_function());
-    ty.or_else(|| Type::function(&[], &[]).as_function()).expect("that is a function type")
+fn signature_of(op: Op<'_>) -> &'static FunctionType {
+    let ty = op
+        .attr("function_type")
+        .and_then(|attr| attr.as_type()?.as_function());
+    ty.or_else(|| Type::function(&[], &[]).as_function())
+        .expect("that is a function type")
 }
 
 fn dictionary_at(op: Op<'_>, list: &str, index: usize) -> Option<Attr> {
@@ -88,7 +92,7 @@ fn dictionary_at(op: Op<'_>, list: &str, index: usize) -> Option<Attr> {
 
 impl FunctionOpInterfaceRef<'_> {
     /// Its argument and result types.
-    pub fn signature(self) -> &'static FunctionSignature {
+    pub fn signature(self) -> &'static FunctionType {
         signature_of(*self)
     }
 
@@ -108,10 +112,16 @@ impl Ir {
     /// attributes are added or dropped at the end. Calls and returns are the caller's to update.
     pub fn set_signature(&mut self, function: OpId, inputs: &[Type], results: &[Type]) {
         let before = signature_of(self.op(function)).inputs.len();
-        self.set_attr(function, "function_type", Attr::of_type(Type::function(inputs, results)));
+        self.set_attr(
+            function,
+            "function_type",
+            Attr::of_type(Type::function(inputs, results)),
+        );
         self.select_dictionaries(function, "arg_attrs", 0..inputs.len());
         self.select_dictionaries(function, "res_attrs", 0..results.len());
-        let Some(entry) = self.op(function).region(0).entry().map(|entry| entry.id()) else { return };
+        let Some(entry) = self.op(function).region(0).entry().map(|entry| entry.id()) else {
+            return;
+        };
         self.erase_arguments(entry, |index| (inputs.len()..before).contains(&index));
         for (index, ty) in inputs.iter().enumerate() {
             if index < before {
@@ -128,19 +138,33 @@ impl Ir {
         let old = signature_of(self.op(function));
         let kept = (0..old.inputs.len()).filter(|index| !erase(*index));
         let inputs: Vec<Type> = kept.clone().map(|index| old.inputs[index]).collect();
-        self.set_attr(function, "function_type", Attr::of_type(Type::function(&inputs, &old.results)));
+        self.set_attr(
+            function,
+            "function_type",
+            Attr::of_type(Type::function(&inputs, &old.results)),
+        );
         self.select_dictionaries(function, "arg_attrs", kept);
         if let Some(entry) = self.op(function).region(0).entry().map(|entry| entry.id()) {
             self.erase_arguments(entry, |index| index < old.inputs.len() && erase(index));
         }
     }
 
-    fn select_dictionaries(&mut self, function: OpId, list: &str, kept: impl Iterator<Item = usize>) {
-        let kept: Vec<Option<Attr>> = kept.map(|at| dictionary_at(self.op(function), list, at)).collect();
+    fn select_dictionaries(
+        &mut self,
+        function: OpId,
+        list: &str,
+        kept: impl Iterator<Item = usize>,
+    ) {
+        let kept: Vec<Option<Attr>> = kept
+            .map(|at| dictionary_at(self.op(function), list, at))
+            .collect();
         if kept.iter().all(Option::is_none) {
             return self.remove_attr(function, list);
         }
-        let all: Vec<Attr> = kept.iter().map(|d| d.unwrap_or_else(|| Attr::dictionary([]))).collect();
+        let all: Vec<Attr> = kept
+            .iter()
+            .map(|d| d.unwrap_or_else(|| Attr::dictionary([])))
+            .collect();
         self.set_attr(function, list, Attr::array(&all));
     }
 }
@@ -149,11 +173,17 @@ fn is_function(op: Op<'_>) -> Result {
     let signature = signature_of(op);
     check_dictionaries(op, "arg_attrs", "argument", signature.inputs.len())?;
     check_dictionaries(op, "res_attrs", "result", signature.results.len())?;
-    let Some(entry) = op.region(0).entry() else { return Ok(()) };
+    let Some(entry) = op.region(0).entry() else {
+        return Ok(());
+    };
     let (wanted, found) = (signature.inputs.len(), entry.arguments().len());
-    let allows_more = op.interface::<FunctionOpInterface>().is_some_and(|op| op.has_extra_arguments());
+    let allows_more = op
+        .interface::<FunctionOpInterface>()
+        .is_some_and(|op| op.has_extra_arguments());
     if found < wanted || (found > wanted && !allows_more) {
-        return Err(op.error(format_args!("entry block must have {wanted} arguments to match function signature")));
+        return Err(op.error(format_args!(
+            "entry block must have {wanted} arguments to match function signature"
+        )));
     }
     let mut types = entry.arguments().types().zip(&signature.inputs).enumerate();
     match types.find(|(_, (found, wanted))| found != *wanted) {
@@ -166,7 +196,9 @@ fn is_function(op: Op<'_>) -> Result {
 }
 
 fn check_dictionaries(op: Op<'_>, list: &str, noun: &str, wanted: usize) -> Result {
-    let Some(all) = op.attr(list).and_then(|all| all.as_array()) else { return Ok(()) };
+    let Some(all) = op.attr(list).and_then(|all| all.as_array()) else {
+        return Ok(());
+    };
     if all.len() != wanted {
         return Err(op.error(format_args!(
             "expects {noun} attribute array to have the same number of elements as the number of \
@@ -174,7 +206,10 @@ fn check_dictionaries(op: Op<'_>, list: &str, noun: &str, wanted: usize) -> Resu
             all.len()
         )));
     }
-    let mut entries = all.iter().filter_map(|dictionary| dictionary.as_dictionary()).flatten();
+    let mut entries = all
+        .iter()
+        .filter_map(|dictionary| dictionary.as_dictionary())
+        .flatten();
     if entries.any(|(name, _)| !name.as_str().contains('.')) {
         return Err(op.error(format_args!("{noun}s may only have dialect attributes")));
     }

@@ -87,13 +87,19 @@ impl<'a> Op<'a> {
         if self.has_trait::<ListsMemoryEffects>() {
             let mut list = |kind: EffectKind, params: Option<&[Param]>| {
                 let Some(params) = params else { return };
-                let mut names = params.iter().filter_map(Param::as_names).flatten().peekable();
+                let mut names = params
+                    .iter()
+                    .filter_map(Param::as_names)
+                    .flatten()
+                    .peekable();
                 if names.peek().is_none() {
                     effects.push(Effect { kind, on: None });
                 }
                 for name in names {
                     match self.field(name) {
-                        Some(values) => effects.extend(values.iter().map(|v| Effect { kind, on: Some(v) })),
+                        Some(values) => {
+                            effects.extend(values.iter().map(|v| Effect { kind, on: Some(v) }))
+                        }
                         None => effects.push(Effect { kind, on: None }),
                     }
                 }
@@ -101,7 +107,10 @@ impl<'a> Op<'a> {
             list(EffectKind::Read, self.trait_params::<MemRead>());
             list(EffectKind::Write, self.trait_params::<MemWrite>());
             list(EffectKind::Allocate, self.trait_params::<MemAlloc>());
-            list(EffectKind::AllocateOnStack, self.trait_params::<StackAlloc>());
+            list(
+                EffectKind::AllocateOnStack,
+                self.trait_params::<StackAlloc>(),
+            );
             list(EffectKind::Free, self.trait_params::<MemFree>());
         } else if !(self.has_trait::<NoMemoryEffect>()
             || self.has_trait::<RecursiveMemoryEffects>()
@@ -120,7 +129,9 @@ impl<'a> Op<'a> {
         let mut walk = self.walk();
         while let Some(op) = walk.next() {
             if !op.has_trait::<NoMemoryEffect>()
-                && !op.own_effects().is_some_and(|all| all.into_iter().all(|effect| test(op, effect)))
+                && !op
+                    .own_effects()
+                    .is_some_and(|all| all.into_iter().all(|effect| test(op, effect)))
             {
                 return false;
             }
@@ -135,7 +146,8 @@ impl<'a> Op<'a> {
     #[inline]
     pub fn is_memory_effect_free(self) -> bool {
         self.has_trait::<NoMemoryEffect>()
-            || ((self.has_trait::<RecursiveMemoryEffects>() | self.has_trait::<MemoryEffectOpInterface>())
+            || ((self.has_trait::<RecursiveMemoryEffects>()
+                | self.has_trait::<MemoryEffectOpInterface>())
                 && self.all_effects(|_, _| false))
     }
 
@@ -158,7 +170,8 @@ impl<'a> Op<'a> {
     /// Whether it is both free of effects and speculatable.
     #[inline]
     pub fn is_pure(self) -> bool {
-        self.is_memory_effect_free() && (self.has_trait::<AlwaysSpeculatable>() || self.is_speculatable())
+        self.is_memory_effect_free()
+            && (self.has_trait::<AlwaysSpeculatable>() || self.is_speculatable())
     }
 
     /// Whether erasing it changes nothing: it is unused, and at most reads or allocates.

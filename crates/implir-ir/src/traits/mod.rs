@@ -28,5 +28,8 @@ use crate::Type;
 
 /// `'a', 'b'`, for messages.
 pub(crate) fn quoted(types: impl Iterator<Item = Type>) -> String {
-    types.map(|ty| format!("'{ty}'")).collect::<Vec<_>>().join(", ")
+    types
+        .map(|ty| format!("'{ty}'"))
+        .collect::<Vec<_>>()
+        .join(", ")
 }

@@ -43,7 +43,8 @@ op_trait! {
 impl<'a> Op<'a> {
     /// The region of the nearest [`AffineScope`] around it.
     pub fn affine_scope(self) -> Option<Region<'a>> {
-        let mut regions = std::iter::successors(self.parent_region(), |r| r.parent_op().parent_region());
+        let mut regions =
+            std::iter::successors(self.parent_region(), |r| r.parent_op().parent_region());
         regions.find(|region| region.parent_op().has_trait::<AffineScope>())
     }
 }
@@ -58,7 +59,11 @@ pub struct RoleChecker<'a> {
 impl<'a> RoleChecker<'a> {
     /// For uses in `scope`, as given by [`Op::affine_scope`].
     pub fn new(scope: Option<Region<'a>>, derivation: Derivation) -> Self {
-        RoleChecker { scope, derivation, known: HashMap::default() }
+        RoleChecker {
+            scope,
+            derivation,
+            known: HashMap::default(),
+        }
     }
 
     /// Whether `value` fills `role`.
@@ -68,7 +73,9 @@ impl<'a> RoleChecker<'a> {
         if self.scope.is_some_and(|scope| home.contains(scope)) {
             return true;
         }
-        let Some(sources) = (self.derivation)(value, role) else { return false };
+        let Some(sources) = (self.derivation)(value, role) else {
+            return false;
+        };
         if sources.is_empty() {
             return true;
         } else if let Some(known) = self.known.get(&(value.id(), role)) {
@@ -76,7 +83,11 @@ impl<'a> RoleChecker<'a> {
         }
         // Set first, since in a graph region a value may be computed from itself.
         self.known.insert((value.id(), role), false);
-        let fills = grow_stack(|| sources.into_iter().all(|(source, role)| self.fills(source, role)));
+        let fills = grow_stack(|| {
+            sources
+                .into_iter()
+                .all(|(source, role)| self.fills(source, role))
+        });
         self.known.insert((value.id(), role), fills);
         fills
     }

@@ -1,6 +1,9 @@
 //! Traits about blocks, regions, parents and terminators.
 
-use crate::{Block, BlockLimits, Builder, Has, Ir, Op, OpId, Param, Position, Region, Result, TypedOp, op_trait};
+use crate::{
+    Block, BlockLimits, Builder, Has, Ir, Op, OpId, Param, Position, Region, Result, TypedOp,
+    op_trait,
+};
 
 op_trait! {
     /// The op ends a block.
@@ -84,7 +87,10 @@ pub trait SingleBlockOp<'a>: TypedOp<'a> + Has<SingleBlock> {
     fn insert(ir: &mut Ir, this: OpId, index: usize, op: OpId) -> OpId {
         let block = ir.ensure_terminator(ir.op(this).region(0).id());
         let others = ir.block(block).ops().filter(|other| other.id() != op);
-        let position = match (index != usize::MAX).then(|| others.map(Op::id).nth(index)).flatten() {
+        let position = match (index != usize::MAX)
+            .then(|| others.map(Op::id).nth(index))
+            .flatten()
+        {
             Some(next) => Position::Before(next),
             None => Builder::at_end(ir, block).inside(block).position(),
         };
@@ -95,24 +101,38 @@ pub trait SingleBlockOp<'a>: TypedOp<'a> + Has<SingleBlock> {
 impl<'a, O: TypedOp<'a> + Has<SingleBlock>> SingleBlockOp<'a> for O {}
 
 impl Region<'_> {
+    /// Which of its op's declared region fields it belongs to.
+    pub fn field(self) -> Option<usize> {
+        let op = self.parent_op();
+        (0..op.kind().def()?.regions.len()).find(|field| {
+            let last = op.region_field(*field).iter().next_back();
+            last.is_some_and(|last| self.number() <= last.number())
+        })
+    }
+
     /// How many blocks it may hold, by all the traits of its op and of its field.
     pub fn block_limits(self) -> BlockLimits {
         let op = self.parent_op();
-        let fields = op.kind().def().map_or(0, |def| def.regions.len());
-        let holds = |field: &usize| {
-            let regions = op.region_field(*field);
-            regions.get(0).is_some_and(|first| self.number() - first.number() < regions.len())
-        };
-        let field = (0..fields).find(holds);
-        let limits = field.map_or(BlockLimits { min: 0, max: None }, |f| op.kind().block_limits(f));
-        if self.is_declared_graph() { BlockLimits { max: Some(1), ..limits } } else { limits }
+        let limits = self
+            .field()
+            .map_or_else(BlockLimits::default, |f| op.kind().block_limits(f));
+        if self.is_declared_graph() {
+            BlockLimits {
+                max: Some(1),
+                ..limits
+            }
+        } else {
+            limits
+        }
     }
 
     /// Whether its op says that it is a graph.
     pub fn is_declared_graph(self) -> bool {
         let op = self.parent_op();
         op.has_trait::<HasOnlyGraphRegion>()
-            || op.interface::<RegionKindInterface>().is_some_and(|op| op.is_graph(self.number()))
+            || op
+                .interface::<RegionKindInterface>()
+                .is_some_and(|op| op.is_graph(self.number()))
     }
 
     /// Whether a use in it may precede its value. The one block of an unregistered op might be so.
@@ -137,20 +157,37 @@ fn has_no_empty_block(op: Op<'_>) -> Result {
 }
 
 fn ends_in_terminator(op: Op<'_>, params: &[Param]) -> Result {
-    let Some(wanted) = params.first().and_then(Param::as_op) else { return Ok(()) };
-    let mut ends = op.regions().iter().filter_map(|region| region.entry()?.last());
+    let Some(wanted) = params.first().and_then(Param::as_op) else {
+        return Ok(());
+    };
+    let mut ends = op
+        .regions()
+        .iter()
+        .filter_map(|region| region.entry()?.last());
     match ends.find(|last| last.name() != wanted) {
         Some(last) => Err(op
-            .error(format_args!("expects regions to end with '{wanted}', found '{}'", last.name()))
-            .note(format_args!("in custom textual format, the absence of terminator implies '{wanted}'"))),
+            .error(format_args!(
+                "expects regions to end with '{wanted}', found '{}'",
+                last.name()
+            ))
+            .note(format_args!(
+                "in custom textual format, the absence of terminator implies '{wanted}'"
+            ))),
         None => Ok(()),
     }
 }
 
 fn has_no_region_arguments(op: Op<'_>) -> Result {
-    match op.regions().iter().find(|region| !region.arguments().is_empty()) {
+    match op
+        .regions()
+        .iter()
+        .find(|region| !region.arguments().is_empty())
+    {
         Some(_) if op.regions().len() == 1 => Err(op.error("region should have no arguments")),
-        Some(region) => Err(op.error(format_args!("region #{} should have no arguments", region.number()))),
+        Some(region) => Err(op.error(format_args!(
+            "region #{} should have no arguments",
+            region.number()
+        ))),
         None => Ok(()),
     }
 }
@@ -158,7 +195,8 @@ fn has_no_region_arguments(op: Op<'_>) -> Result {
 impl Op<'_> {
     /// Whether its [`HasParent`], if it has one, admits an op called `parent`.
     pub fn admits_parent(self, parent: &str) -> bool {
-        self.trait_params::<HasParent>().is_none_or(|params| parents(params).any(|name| name == parent))
+        self.trait_params::<HasParent>()
+            .is_none_or(|params| parents(params).any(|name| name == parent))
     }
 }
 
@@ -167,10 +205,16 @@ fn parents(params: &[Param]) -> impl Iterator<Item = &'static str> + '_ {
 }
 
 fn has_parent(op: Op<'_>, params: &[Param]) -> Result {
-    if op.parent_op().is_some_and(|parent| parents(params).any(|name| name == parent.name())) {
+    if op
+        .parent_op()
+        .is_some_and(|parent| parents(params).any(|name| name == parent.name()))
+    {
         return Ok(());
     }
     let names: Vec<&str> = parents(params).collect();
     let one_of = if names.len() > 1 { "to be one of " } else { "" };
-    Err(op.error(format_args!("expects parent op {one_of}'{}'", names.join(", "))))
+    Err(op.error(format_args!(
+        "expects parent op {one_of}'{}'",
+        names.join(", ")
+    )))
 }

@@ -28,10 +28,15 @@ fn is_symbol(op: Op<'_>) -> Result {
             "visibility expected to be one of [\"public\", \"private\", \"nested\"], but got {visibility}"
         )));
     }
-    let is_declaration = op.interface::<CallableOpInterface>().is_some_and(|op| op.callable_body().is_none());
+    let is_declaration = op
+        .interface::<CallableOpInterface>()
+        .is_some_and(|op| op.callable_body().is_none());
     if is_declaration && op.visibility() == Visibility::Public {
         return Err(op.error("symbol declaration cannot have public visibility"));
-    } else if op.parent_op().is_some_and(|parent| !parent.might_have_trait::<SymbolTable>()) {
+    } else if op
+        .parent_op()
+        .is_some_and(|parent| !parent.might_have_trait::<SymbolTable>())
+    {
         return Err(op.error("symbol's parent must have the SymbolTable trait"));
     }
     Ok(())
@@ -41,13 +46,14 @@ fn has_distinct_symbols(op: Op<'_>) -> Result {
     if op.region(0).len() != 1 {
         return Err(op.error("Operations with a 'SymbolTable' must have exactly one block"));
     }
-    let mut seen = HashMap::default();
+    let mut seen = HashMap::new();
     for symbol in op.region(0).ops() {
         if let Some(name) = symbol.symbol_name()
             && let Some(earlier) = seen.insert(name, symbol.loc())
         {
             let message = format!("redefinition of symbol named '{}'", name.as_str());
-            return Err(Diagnostic::error(symbol.loc(), message).note_at(earlier, "see existing symbol definition here"));
+            return Err(Diagnostic::error(symbol.loc(), message)
+                .note_at(earlier, "see existing symbol definition here"));
         }
     }
     Ok(())

@@ -85,12 +85,18 @@ fn all_types(op: Op<'_>) -> impl Iterator<Item = Type> + Clone + '_ {
 
 #[inline]
 fn all_equal<T: PartialEq>(mut items: impl Iterator<Item = T>) -> bool {
-    items.next().is_none_or(|first| items.all(|item| item == first))
+    items
+        .next()
+        .is_none_or(|first| items.all(|item| item == first))
 }
 
 #[inline]
 fn require(op: Op<'_>, holds: bool, message: &str) -> Result {
-    if holds { Ok(()) } else { Err(op.error(message)) }
+    if holds {
+        Ok(())
+    } else {
+        Err(op.error(message))
+    }
 }
 
 /// Whether the types could all have one shape at run time. Scalars have the same shape.
@@ -100,10 +106,20 @@ pub fn have_compatible_shapes(types: impl Iterator<Item = Type> + Clone) -> bool
     }
     let shapes = types.clone().filter_map(|ty| ty.shape());
     let rank = shapes.clone().next().map_or(0, <[i64]>::len);
-    let is_scalable = |ty: Type| ty.as_vector().is_some_and(|vector| vector.scalable.contains(&true));
+    let is_scalable = |ty: Type| {
+        ty.as_vector()
+            .is_some_and(|vector| vector.scalable.contains(&true))
+    };
     all_equal(types.clone().map(|ty| (ty.is_shaped(), is_scalable(ty))))
         && all_equal(shapes.clone().map(<[i64]>::len))
-        && (0..rank).all(|at| all_equal(shapes.clone().map(|s| s[at]).filter(|size| *size != DYNAMIC)))
+        && (0..rank).all(|at| {
+            all_equal(
+                shapes
+                    .clone()
+                    .map(|s| s[at])
+                    .filter(|size| *size != DYNAMIC),
+            )
+        })
 }
 
 fn same_type_operands(op: Op<'_>) -> Result {
@@ -113,7 +129,11 @@ fn same_type_operands(op: Op<'_>) -> Result {
 }
 
 fn same_operands_shape(op: Op<'_>) -> Result {
-    require(op, have_compatible_shapes(op.operands().types()), "requires the same shape for all operands")
+    require(
+        op,
+        have_compatible_shapes(op.operands().types()),
+        "requires the same shape for all operands",
+    )
 }
 
 fn same_operands_element_type(op: Op<'_>) -> Result {
@@ -122,42 +142,80 @@ fn same_operands_element_type(op: Op<'_>) -> Result {
 }
 
 fn same_shape(op: Op<'_>) -> Result {
-    let holds = op.has_trait::<SameOperandsAndResultType>() || have_compatible_shapes(all_types(op));
-    require(op, holds, "requires the same shape for all operands and results")
+    let holds =
+        op.has_trait::<SameOperandsAndResultType>() || have_compatible_shapes(all_types(op));
+    require(
+        op,
+        holds,
+        "requires the same shape for all operands and results",
+    )
 }
 
 fn same_element_type(op: Op<'_>) -> Result {
     let holds = all_equal(all_types(op).map(|ty| ty.element_or_self()));
-    require(op, holds, "requires the same element type for all operands and results")
+    require(
+        op,
+        holds,
+        "requires the same element type for all operands and results",
+    )
 }
 
 fn same_rank(op: Op<'_>) -> Result {
     let ranks = all_types(op).filter_map(|ty| Some(ty.shape()?.len()));
-    require(op, all_equal(ranks), "requires the same rank for all operands and results")
+    require(
+        op,
+        all_equal(ranks),
+        "requires the same rank for all operands and results",
+    )
 }
 
 fn same_type(op: Op<'_>) -> Result {
     if all_equal(all_types(op)) {
         return Ok(());
     }
-    let holds = all_equal(all_types(op).map(|ty| ty.element_or_self())) && have_compatible_shapes(all_types(op));
-    require(op, holds, "requires the same type for all operands and results")?;
-    let encodings = all_types(op).filter(|ty| ty.shape().is_some()).map(|ty| ty.as_tensor().and_then(|t| t.encoding));
-    require(op, all_equal(encodings), "requires the same encoding for all operands and results")
+    let holds = all_equal(all_types(op).map(|ty| ty.element_or_self()))
+        && have_compatible_shapes(all_types(op));
+    require(
+        op,
+        holds,
+        "requires the same type for all operands and results",
+    )?;
+    let encodings = all_types(op)
+        .filter(|ty| ty.shape().is_some())
+        .map(|ty| ty.as_tensor().and_then(|t| t.encoding));
+    require(
+        op,
+        all_equal(encodings),
+        "requires the same encoding for all operands and results",
+    )
 }
 
-fn all_match<T: PartialEq>(op: Op<'_>, params: &[Param], what: &str, key: impl Fn(Type) -> T) -> Result {
+fn all_match<T: PartialEq>(
+    op: Op<'_>,
+    params: &[Param],
+    what: &str,
+    key: impl Fn(Type) -> T,
+) -> Result {
     let names = params.iter().filter_map(Param::as_names).flatten();
     let types = names.clone().flat_map(|name| {
         let values = op.field(name);
-        let attribute = if values.is_none() { op.attr(name).and_then(|attr| attr.ty()) } else { None };
-        values.into_iter().flat_map(|values| values.types()).chain(attribute)
+        let attribute = if values.is_none() {
+            op.attr(name).and_then(|attr| attr.ty())
+        } else {
+            None
+        };
+        values
+            .into_iter()
+            .flat_map(|values| values.types())
+            .chain(attribute)
     });
     if all_equal(types.map(key)) {
         return Ok(());
     }
     let names = names.copied().collect::<Vec<&str>>().join(", ");
-    Err(op.error(format_args!("failed to verify that all of {{{names}}} have same {what}")))
+    Err(op.error(format_args!(
+        "failed to verify that all of {{{names}}} have same {what}"
+    )))
 }
 
 fn all_types_match(op: Op<'_>, params: &[Param]) -> Result {
@@ -178,12 +236,21 @@ fn all_ranks_match(op: Op<'_>, params: &[Param]) -> Result {
 
 fn all_element_counts_match(op: Op<'_>, params: &[Param]) -> Result {
     let times = |count: u64, size: &i64| count.checked_mul(u64::try_from(*size).ok()?);
-    all_match(op, params, "element count", |ty| ty.shape()?.iter().try_fold(1, times))
+    all_match(op, params, "element count", |ty| {
+        ty.shape()?.iter().try_fold(1, times)
+    })
 }
 
 fn broadcastable(op: Op<'_>) -> Result {
-    let (tensors, vectors) = (all_types(op).any(|ty| ty.is_tensor()), all_types(op).any(|ty| ty.is_vector()));
-    require(op, !(tensors && vectors), "cannot broadcast vector with tensor")?;
+    let (tensors, vectors) = (
+        all_types(op).any(|ty| ty.is_tensor()),
+        all_types(op).any(|ty| ty.is_vector()),
+    );
+    require(
+        op,
+        !(tensors && vectors),
+        "cannot broadcast vector with tensor",
+    )?;
     let mut shapes = op.operands().types().filter_map(|ty| ty.shape()).peekable();
     if shapes.peek().is_none() {
         return Ok(());
@@ -202,14 +269,22 @@ fn broadcastable(op: Op<'_>) -> Result {
     }
     let fits = |shape: &[i64]| {
         let mut sizes = shape.iter().rev().zip(&broadcast);
-        shape.len() >= broadcast.len() && sizes.all(|(&a, &b)| a == b || a == DYNAMIC || b == DYNAMIC)
+        shape.len() >= broadcast.len()
+            && sizes.all(|(&a, &b)| a == b || a == DYNAMIC || b == DYNAMIC)
     };
     let holds = op.results().types().filter_map(|ty| ty.shape()).all(fits);
-    require(op, holds, "result type not broadcast compatible with broadcasted operands' shapes")
+    require(
+        op,
+        holds,
+        "result type not broadcast compatible with broadcasted operands' shapes",
+    )
 }
 
 fn results_are_floats(op: Op<'_>) -> Result {
-    let holds = op.results().types().all(|ty| ty.element_or_self().is_float());
+    let holds = op
+        .results()
+        .types()
+        .all(|ty| ty.element_or_self().is_float());
     require(op, holds, "requires a floating point type")
 }
 
@@ -217,7 +292,11 @@ fn first_attribute_gives_type(op: Op<'_>) -> Result {
     let first = op.properties().first().copied().flatten();
     let wanted = first.and_then(|attr| attr.as_type().or(attr.ty()));
     let holds = op.results().types().all(|ty| Some(ty) == wanted);
-    require(op, holds, "requires results of the type of its first attribute")
+    require(
+        op,
+        holds,
+        "requires results of the type of its first attribute",
+    )
 }
 
 fn elementwise(op: Op<'_>) -> Result {
@@ -228,16 +307,34 @@ fn elementwise(op: Op<'_>) -> Result {
     }
     let results = op.results().types().filter(is_mapped).count();
     let operands = op.operands().types().filter(is_mapped).count();
-    require(op, operands > 0, "if a result is non-scalar, then at least one operand must be non-scalar")?;
-    require(op, results > 0, "if an operand is non-scalar, then there must be at least one non-scalar result")?;
-    require(op, results == op.results().len(), "if an operand is non-scalar, then all results must be non-scalar")?;
+    require(
+        op,
+        operands > 0,
+        "if a result is non-scalar, then at least one operand must be non-scalar",
+    )?;
+    require(
+        op,
+        results > 0,
+        "if an operand is non-scalar, then there must be at least one non-scalar result",
+    )?;
+    require(
+        op,
+        results == op.results().len(),
+        "if an operand is non-scalar, then all results must be non-scalar",
+    )?;
     let base = |ty: Type| (ty.is_vector(), ty.shape().is_some());
     let holds = all_equal(mapped.clone().map(base)) && have_compatible_shapes(mapped);
-    require(op, holds, "all non-scalar operands/results must have the same shape and base type")
+    require(
+        op,
+        holds,
+        "all non-scalar operands/results must have the same shape and base type",
+    )
 }
 
 fn results_are_inferred(op: Op<'_>) -> Result {
-    let Some(infer) = op.kind().def().and_then(|def| def.hooks.infer) else { return Ok(()) };
+    let Some(infer) = op.kind().def().and_then(|def| def.hooks.infer) else {
+        return Ok(());
+    };
     let mut state = OpState::of(op);
     state.regions.extend(op.regions().ids());
     let inferred: TypeList = infer(op.ir(), &state)?;
@@ -252,9 +349,15 @@ fn results_are_inferred(op: Op<'_>) -> Result {
 }
 
 fn is_compatible_cast(op: Op<'_>) -> Result {
-    let Some(cast) = op.interface::<CastOpInterface>() else { return Ok(()) };
+    let Some(cast) = op.interface::<CastOpInterface>() else {
+        return Ok(());
+    };
     let (inputs, outputs) = (op.operands().type_list(), op.results().type_list());
-    require(op, !outputs.is_empty(), "expected at least one result for cast operation")?;
+    require(
+        op,
+        !outputs.is_empty(),
+        "expected at least one result for cast operation",
+    )?;
     if (cast.methods().can_convert)(&inputs, &outputs) {
         return Ok(());
     }

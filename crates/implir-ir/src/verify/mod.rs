@@ -35,13 +35,24 @@ impl Op<'_> {
 
         let symbols = SymbolTables::new(self.ir());
         let start = || Verifier::new(&symbols);
-        let check = |verifier: &mut Verifier<'_>, function: &Op<'_>| verifier.function(*function).err();
+        let check =
+            |verifier: &mut Verifier<'_>, function: &Op<'_>| verifier.function(*function).err();
         let size: usize = functions.iter().map(|function| function.body_size()).sum();
         if functions.len() > 1 && size >= PARALLEL_OPS {
-            Diagnostic::join(functions.par_iter().map_init(start, check).flatten_iter().collect::<Vec<_>>())?;
+            Diagnostic::join(
+                functions
+                    .par_iter()
+                    .map_init(start, check)
+                    .flatten_iter()
+                    .collect::<Vec<_>>(),
+            )?;
         } else {
             let mut verifier = start();
-            Diagnostic::join(functions.iter().filter_map(|function| check(&mut verifier, function)))?;
+            Diagnostic::join(
+                functions
+                    .iter()
+                    .filter_map(|function| check(&mut verifier, function)),
+            )?;
         }
         start().outside_functions(self)
     }

@@ -74,7 +74,9 @@ impl<'s> Verifier<'s> {
             dialect_attributes(op)?;
         }
         let kind = op.kind();
-        let Some(def) = kind.def() else { return self.regions(op) };
+        let Some(def) = kind.def() else {
+            return self.regions(op);
+        };
         kind.verify_traits(op)?;
         if kind.has_derived_types() {
             infer::verify_derived(op)?;
@@ -82,10 +84,14 @@ impl<'s> Verifier<'s> {
         def.hooks.verify.map_or(Ok(()), |verify| verify(op))?;
         self.regions(op)?;
         kind.verify_trait_regions(op)?;
-        def.hooks.verify_regions.map_or(Ok(()), |verify| verify(op))?;
+        def.hooks
+            .verify_regions
+            .map_or(Ok(()), |verify| verify(op))?;
         match op.interface::<SymbolUserOpInterface>() {
             // An unregistered op around it might be a symbol table, and then no name can be judged.
-            Some(user) if op.nearest_symbol_table().is_some() => user.verify_symbol_uses(self.symbols),
+            Some(user) if op.nearest_symbol_table().is_some() => {
+                user.verify_symbol_uses(self.symbols)
+            }
             _ => Ok(()),
         }
     }
@@ -99,27 +105,45 @@ impl<'s> Verifier<'s> {
         if op.has_trait::<IsolatedFromAbove>() {
             self.hidden = self.open.len();
         }
-        grow_stack(|| op.regions().iter().try_for_each(|region| self.region(op, region)))?;
+        grow_stack(|| {
+            op.regions()
+                .iter()
+                .try_for_each(|region| self.region(op, region))
+        })?;
         self.hidden = hidden;
         Ok(())
     }
 
     fn enter(&mut self, region: Region<'_>, at: Option<OpId>) {
         let cfg = (region.len() > 1).then(|| Box::new(Cfg::new(region)));
-        self.open.push(Open { at, cfg, is_graph: region.is_graph() });
+        self.open.push(Open {
+            at,
+            cfg,
+            is_graph: region.is_graph(),
+        });
         self.depth_of[region.id()] = self.open.len() as u32;
     }
 
     fn region(&mut self, op: Op<'_>, region: Region<'_>) -> Result {
-        let Some(entry) = region.entry() else { return Ok(()) };
+        let Some(entry) = region.entry() else {
+            return Ok(());
+        };
         if entry.predecessor_count() > 0 {
-            return Err(Diagnostic::error(op.loc(), "entry block of region may not have predecessors"));
+            return Err(Diagnostic::error(
+                op.loc(),
+                "entry block of region may not have predecessors",
+            ));
         } else if region.len() > 1 && region.is_declared_graph() {
-            return Err(op.error(format_args!("expects graph region #{} to have 0 or 1 blocks", region.number())));
+            return Err(op.error(format_args!(
+                "expects graph region #{} to have 0 or 1 blocks",
+                region.number()
+            )));
         }
         self.enter(region, None);
         let may_fall_off = region.len() == 1 && op.might_have_trait::<NoTerminator>();
-        region.blocks().try_for_each(|block| self.block(block, may_fall_off))?;
+        region
+            .blocks()
+            .try_for_each(|block| self.block(block, may_fall_off))?;
         self.depth_of[region.id()] = 0;
         self.open.pop();
         Ok(())
@@ -128,10 +152,17 @@ impl<'s> Verifier<'s> {
     fn block(&mut self, block: Block<'_>, may_fall_off: bool) -> Result {
         let Some(last) = block.last() else {
             let message = "empty block: expect at least a terminator";
-            return if may_fall_off { Ok(()) } else { Err(Diagnostic::error(block.parent_op().loc(), message)) };
+            return if may_fall_off {
+                Ok(())
+            } else {
+                Err(Diagnostic::error(block.parent_op().loc(), message))
+            };
         };
         let depth = self.open.len() - 1;
-        let reachable = self.open[depth].cfg.as_ref().is_none_or(|cfg| cfg.is_reachable(block.id()));
+        let reachable = self.open[depth]
+            .cfg
+            .as_ref()
+            .is_none_or(|cfg| cfg.is_reachable(block.id()));
         for op in block.ops() {
             self.open[depth].at = Some(op.id());
             for (index, value) in op.operands().iter().enumerate() {
@@ -143,7 +174,11 @@ impl<'s> Verifier<'s> {
             }
             self.op(op)?;
         }
-        if last.successors().iter().any(|next| next.region() != block.region()) {
+        if last
+            .successors()
+            .iter()
+            .any(|next| next.region() != block.region())
+        {
             return Err(last.error("branches to a block of a different region"));
         } else if !may_fall_off && !last.might_have_trait::<Terminator>() {
             let message = format!("block with no terminator, has '{}' last", last.name());
@@ -153,9 +188,20 @@ impl<'s> Verifier<'s> {
     }
 
     #[inline]
-    fn operand(&mut self, op: Op<'_>, block: Block<'_>, index: usize, value: Value<'_>, reachable: bool) {
+    fn operand(
+        &mut self,
+        op: Op<'_>,
+        block: Block<'_>,
+        index: usize,
+        value: Value<'_>,
+        reachable: bool,
+    ) {
         let home = value.parent_block();
-        if home == block && value.defining_op().is_none_or(|definition| definition.is_before(op)) {
+        if home == block
+            && value
+                .defining_op()
+                .is_none_or(|definition| definition.is_before(op))
+        {
             return;
         }
         let depth = self.depth_of[home.region().id()] as usize;
@@ -177,7 +223,9 @@ impl<'s> Verifier<'s> {
         let cfg = open.cfg.as_deref();
         if block == home {
             open.is_graph
-                || value.defining_op().is_none_or(|definition| definition.is_before(at))
+                || value
+                    .defining_op()
+                    .is_none_or(|definition| definition.is_before(at))
         } else {
             cfg.is_some_and(|cfg| cfg.dominates(home.id(), block.id()))
         }
@@ -186,14 +234,22 @@ impl<'s> Verifier<'s> {
 
 #[cold]
 fn not_dominated(op: Op<'_>, index: usize, value: Value<'_>) -> Diagnostic {
-    Diagnostic::error(op.loc(), format_args!("operand #{index} does not dominate this use"))
-        .note_at(value.loc(), "operand defined here")
+    Diagnostic::error(
+        op.loc(),
+        format_args!("operand #{index} does not dominate this use"),
+    )
+    .note_at(value.loc(), "operand defined here")
 }
 
 /// An attribute such as `gpu.container_module` is its dialect's to check.
 fn dialect_attributes(op: Op<'_>) -> Result {
     op.attributes().iter().try_for_each(|&(name, value)| {
-        let dialect = name.as_str().split_once('.').and_then(|(prefix, _)| op.context().dialect(prefix));
-        dialect.and_then(|dialect| dialect.verify_attribute).map_or(Ok(()), |verify| verify(op, name, value))
+        let dialect = name
+            .as_str()
+            .split_once('.')
+            .and_then(|(prefix, _)| op.context().dialect(prefix));
+        dialect
+            .and_then(|dialect| dialect.verify_attribute)
+            .map_or(Ok(()), |verify| verify(op, name, value))
     })
 }

@@ -25,12 +25,18 @@ impl<'c> SourceFile<'c> {
     /// Hands `text` to the context. `name` is what locations call the file.
     pub fn new(context: &'c Context, name: &str, mut text: String) -> Result<Self> {
         if text.len() > Self::MAX_BYTES {
-            return Err(Diagnostic::error(Loc::file(name, 1, 1), "the input is larger than 4 GiB"));
+            return Err(Diagnostic::error(
+                Loc::file(name, 1, 1),
+                "the input is larger than 4 GiB",
+            ));
         }
         if text.starts_with('\u{feff}') {
             text.remove(0);
         }
-        Ok(SourceFile { context, origin: context.origins().add_source(name, text) })
+        Ok(SourceFile {
+            context,
+            origin: context.origins().add_source(name, text),
+        })
     }
 
     /// The text, without a byte-order mark.
@@ -69,11 +75,16 @@ impl<'c> SourceFile<'c> {
         let mut parser = OpParser::new(start(range.start), &mut ir, &mut scopes);
         parser.deferrals = deferrals;
         parser.top_level()?;
-        let jobs = parser.deferrals.take().map(|deferrals| deferrals.jobs).unwrap_or_default();
+        let jobs = parser
+            .deferrals
+            .take()
+            .map(|deferrals| deferrals.jobs)
+            .unwrap_or_default();
 
         let bodies: Vec<u32> = jobs.iter().map(|job| job.region.body).collect();
         let results = ir.for_each_body(&bodies, Scopes::default, |scopes, ir, job| {
-            let result = OpParser::new(start(jobs[job].text.start), ir, scopes).deferred(&jobs[job]);
+            let result =
+                OpParser::new(start(jobs[job].text.start), ir, scopes).deferred(&jobs[job]);
             if result.is_err() {
                 *scopes = Scopes::default();
             }
@@ -148,7 +159,10 @@ impl Deferrals {
 impl<'s, 'i> OpParser<'s, 'i> {
     fn new(parser: Parser<'s>, ir: &'i mut Ir, scopes: &'i mut Scopes) -> Self {
         OpParser {
-            current: Current { kind: ir.module().kind().id(), region_body: None },
+            current: Current {
+                kind: ir.module().kind().id(),
+                region_body: None,
+            },
             parser,
             ir,
             scopes,
@@ -189,7 +203,8 @@ impl<'s, 'i> OpParser<'s, 'i> {
             && let Some(deferrals) = &mut self.deferrals
         {
             let end = deferrals.skip_braces(self.parser.text().as_bytes(), start);
-            self.parser.seek(end.ok_or_else(|| self.parser.error("expected '}'"))?);
+            self.parser
+                .seek(end.ok_or_else(|| self.parser.error("expected '}'"))?);
             deferrals.jobs.push(Job {
                 region,
                 arguments: arguments.into(),

@@ -98,7 +98,11 @@ impl<'s> OpParser<'s, '_> {
             return Err(self.error("expected SSA operand"));
         }
         let offset = self.offset() as u32;
-        Ok(Operand { offset, len: self.suffix_id(b'%')?.len() as u32 + 1, number: 0 })
+        Ok(Operand {
+            offset,
+            len: self.suffix_id(b'%')?.len() as u32 + 1,
+            number: 0,
+        })
     }
 
     /// Reads `%name` or `%name#number`.
@@ -108,7 +112,8 @@ impl<'s> OpParser<'s, '_> {
         if self.peek() == b'#' {
             let at = self.offset();
             let number = self.suffix_id(b'#')?.parse();
-            operand.number = number.map_err(|_| self.error_at(at, "invalid SSA value result number"))?;
+            operand.number =
+                number.map_err(|_| self.error_at(at, "invalid SSA value result number"))?;
         }
         Ok(operand)
     }
@@ -134,7 +139,12 @@ impl<'s> OpParser<'s, '_> {
     }
 
     /// Gives each operand its type, and appends them to the op.
-    pub fn add_operands(&mut self, state: &mut OpState, operands: &[Operand], types: &[Type]) -> Result {
+    pub fn add_operands(
+        &mut self,
+        state: &mut OpState,
+        operands: &[Operand],
+        types: &[Type],
+    ) -> Result {
         if operands.len() != types.len() {
             let (operands, types) = (operands.len(), types.len());
             let message = format!(
@@ -149,7 +159,12 @@ impl<'s> OpParser<'s, '_> {
     }
 
     /// Gives all operands one type, and appends them to the op.
-    pub fn add_operands_of(&mut self, state: &mut OpState, operands: &[Operand], ty: Type) -> Result {
+    pub fn add_operands_of(
+        &mut self,
+        state: &mut OpState,
+        operands: &[Operand],
+        ty: Type,
+    ) -> Result {
         for operand in operands {
             state.operands.push(self.resolve(*operand, ty)?);
         }
@@ -169,7 +184,12 @@ impl<'s> OpParser<'s, '_> {
     pub fn argument_of(&mut self, ty: Type) -> Result<Argument> {
         let loc = self.loc();
         let name = self.value_name()?;
-        Ok(Argument { name, ty, attributes: None, loc: self.trailing_location(loc)? })
+        Ok(Argument {
+            name,
+            ty,
+            attributes: None,
+            loc: self.trailing_location(loc)?,
+        })
     }
 
     /// Reads `%name: type`, then a dictionary if `with_attributes` allows one.
@@ -177,8 +197,17 @@ impl<'s> OpParser<'s, '_> {
         let loc = self.loc();
         let name = self.value_name()?;
         let ty = self.colon_type()?;
-        let attributes = if with_attributes { self.optional_dictionary()? } else { None };
-        Ok(Argument { name, ty, attributes, loc: self.trailing_location(loc)? })
+        let attributes = if with_attributes {
+            self.optional_dictionary()?
+        } else {
+            None
+        };
+        Ok(Argument {
+            name,
+            ty,
+            attributes,
+            loc: self.trailing_location(loc)?,
+        })
     }
 
     /// Reads `(%a = %x, %b = %y)`. The caller gives the arguments their types.
@@ -206,7 +235,11 @@ impl<'s> OpParser<'s, '_> {
 
     /// Reads a dictionary if one comes next. An empty one counts as none.
     pub fn optional_dictionary(&mut self) -> Result<Option<Attr>> {
-        let entries = if self.peek() == b'{' { self.dictionary_entries()? } else { Vec::new() };
+        let entries = if self.peek() == b'{' {
+            self.dictionary_entries()?
+        } else {
+            Vec::new()
+        };
         Ok((!entries.is_empty()).then(|| Attr::dictionary(entries)))
     }
 
@@ -237,7 +270,8 @@ impl<'s> OpParser<'s, '_> {
         for (name, value) in entries {
             if let Some(slot) = op::property_slot(kind, name) {
                 state.properties[slot] = Some(value);
-            } else if let Some(entry) = state.attributes[..earlier].iter_mut().find(|e| e.0 == name) {
+            } else if let Some(entry) = state.attributes[..earlier].iter_mut().find(|e| e.0 == name)
+            {
                 entry.1 = value;
             } else {
                 state.attributes.push((name, value));
@@ -248,7 +282,11 @@ impl<'s> OpParser<'s, '_> {
     /// Reads a `loc(...)` if one comes next, for the thing whose text is at `loc`.
     #[inline]
     pub fn trailing_location(&mut self, loc: Loc) -> Result<Loc> {
-        if self.peek() == b'l' && self.eat_keyword("loc") { self.stated_location(loc) } else { Ok(loc) }
+        if self.peek() == b'l' && self.eat_keyword("loc") {
+            self.stated_location(loc)
+        } else {
+            Ok(loc)
+        }
     }
 
     fn stated_location(&mut self, loc: Loc) -> Result<Loc> {
@@ -256,7 +294,11 @@ impl<'s> OpParser<'s, '_> {
         let loc = origins.stated(loc);
         self.expect("(")?;
         let at = self.offset();
-        let alias = if self.peek() == b'#' { Some(self.suffix_id(b'#')?) } else { None };
+        let alias = if self.peek() == b'#' {
+            Some(self.suffix_id(b'#')?)
+        } else {
+            None
+        };
         match alias.filter(|name| !name.contains('.') && !self.at("<")) {
             Some(name) => match self.location_alias(name) {
                 Some(location) => origins.state(loc, location),

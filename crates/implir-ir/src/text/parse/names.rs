@@ -57,7 +57,9 @@ impl Scopes {
     #[inline]
     fn definition(&self, text: &str, name: Operand) -> Option<&Definition> {
         let name = spelling(text, name);
-        self.values.find(Self::hash(&self.hasher, name), |known| spelling(text, known.name) == name)
+        self.values.find(Self::hash(&self.hasher, name), |known| {
+            spelling(text, known.name) == name
+        })
     }
 
     #[inline]
@@ -78,7 +80,10 @@ impl Scopes {
             self.log.clear();
         }
         for (hash, offset) in self.log.drain(mark..) {
-            if let Ok(entry) = self.values.find_entry(hash, |known| known.name.offset == offset) {
+            if let Ok(entry) = self
+                .values
+                .find_entry(hash, |known| known.name.offset == offset)
+            {
                 entry.remove();
             }
         }
@@ -91,7 +96,12 @@ impl OpParser<'_, '_> {
     #[inline]
     pub(super) fn define(&mut self, name: Operand, first: ValueId, count: u32) -> Result {
         let text = self.parser.text();
-        let Scopes { hasher, values, log, .. } = &mut *self.scopes;
+        let Scopes {
+            hasher,
+            values,
+            log,
+            ..
+        } = &mut *self.scopes;
         let bytes = spelling(text, name);
         let hash = Scopes::hash(hasher, bytes);
         let rehash = |known: &Definition| Scopes::hash(hasher, spelling(text, known.name));
@@ -105,19 +115,27 @@ impl OpParser<'_, '_> {
             }
         };
         log.push((hash, name.offset));
-        if self.scopes.forward.is_empty() { Ok(()) } else { self.resolve_forward(name, first, count) }
+        if self.scopes.forward.is_empty() {
+            Ok(())
+        } else {
+            self.resolve_forward(name, first, count)
+        }
     }
 
     fn resolve_forward(&mut self, name: Operand, first: ValueId, count: u32) -> Result {
         let mut key = (Box::from(shown(self.text(), name)), first.body, 0);
         for number in 0..count {
             key.2 = number;
-            let Some((placeholder, used)) = self.scopes.forward.remove(&key) else { continue };
+            let Some((placeholder, used)) = self.scopes.forward.remove(&key) else {
+                continue;
+            };
             let value = ValueId::new(first.body, first.index + number);
             let (defined_as, used_as) = (self.ir.ty(value), self.ir.ty(placeholder));
             if defined_as != used_as {
-                let message =
-                    format!("definition of SSA value '{}#{number}' has type '{defined_as}'", key.0);
+                let message = format!(
+                    "definition of SSA value '{}#{number}' has type '{defined_as}'",
+                    key.0
+                );
                 let note = format!("previously used here with type '{used_as}'");
                 let error = self.error_at(name.offset(), message);
                 return Err(error.note_at(self.loc_at(used.offset()), note));
@@ -134,7 +152,8 @@ impl OpParser<'_, '_> {
         let name = shown(text, operand);
         let (value, first_seen) = match self.scopes.definition(text, operand) {
             Some(known) if known.first.body != self.body => {
-                let error = self.error_at(operand.offset(), "using value defined outside the region");
+                let error =
+                    self.error_at(operand.offset(), "using value defined outside the region");
                 let defined = self.loc_at(known.name.offset());
                 return Err(error
                     .note("required by region isolation constraints")
@@ -143,11 +162,16 @@ impl OpParser<'_, '_> {
             Some(known) => match self.scopes.lookup(text, operand) {
                 Some(value) => (value, known.name),
                 None => {
-                    return Err(self.error_at(operand.offset(), "reference to invalid result number"));
+                    return Err(
+                        self.error_at(operand.offset(), "reference to invalid result number")
+                    );
                 }
             },
             None => {
-                let entry = self.scopes.forward.entry((name.into(), self.body, operand.number));
+                let entry = self
+                    .scopes
+                    .forward
+                    .entry((name.into(), self.body, operand.number));
                 *entry.or_insert_with(|| (self.ir.placeholder(self.body, ty), operand))
             }
         };
@@ -167,7 +191,10 @@ impl OpParser<'_, '_> {
         let mut missing: Vec<Operand> = self.scopes.forward.drain().map(|(_, v)| v.1).collect();
         missing.sort_by_key(|operand| operand.offset);
         Diagnostic::join(missing.into_iter().map(|operand| {
-            let message = format!("use of undeclared SSA value name '{}'", shown(self.text(), operand));
+            let message = format!(
+                "use of undeclared SSA value name '{}'",
+                shown(self.text(), operand)
+            );
             self.error_at(operand.offset(), message)
         }))
     }

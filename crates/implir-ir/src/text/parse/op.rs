@@ -28,9 +28,16 @@ impl<'s> OpParser<'s, '_> {
         }
         let generic = self.peek() == b'"';
         let loc = self.loc();
-        let kind = if generic { self.generic_name()? } else { self.custom_name()? };
+        let kind = if generic {
+            self.generic_name()?
+        } else {
+            self.custom_name()?
+        };
         let mut state = OpState::new(kind, loc);
-        let inner = Current { kind: kind.id(), region_body: None };
+        let inner = Current {
+            kind: kind.id(),
+            region_body: None,
+        };
         let outer = std::mem::replace(&mut self.current, inner);
         if generic {
             self.generic_form(kind, &mut state)?;
@@ -47,10 +54,15 @@ impl<'s> OpParser<'s, '_> {
         let named: u64 = names.iter().map(|(_, count)| u64::from(*count)).sum();
         let results = state.results.len();
         if named != results as u64 {
-            return Err(self.error_at(start, match results {
-                0 => "cannot name an operation with no results".to_owned(),
-                _ => format!("operation defines {results} results but was provided {named} to bind"),
-            }));
+            return Err(self.error_at(
+                start,
+                match results {
+                    0 => "cannot name an operation with no results".to_owned(),
+                    _ => format!(
+                        "operation defines {results} results but was provided {named} to bind"
+                    ),
+                },
+            ));
         }
         let mut next = self.ir.op(op).result(0).id();
         for (name, count) in names {
@@ -68,10 +80,14 @@ impl<'s> OpParser<'s, '_> {
             if self.eat(":") {
                 let at = self.offset();
                 let written = self.optional_integer()?;
-                let written = written.ok_or_else(|| self.error("expected integer number of results"))?;
-                count = u32::try_from(written).ok().filter(|count| *count > 0).ok_or_else(|| {
-                    self.error_at(at, "expected named operation to have at least 1 result")
-                })?;
+                let written =
+                    written.ok_or_else(|| self.error("expected integer number of results"))?;
+                count = u32::try_from(written)
+                    .ok()
+                    .filter(|count| *count > 0)
+                    .ok_or_else(|| {
+                        self.error_at(at, "expected named operation to have at least 1 result")
+                    })?;
             }
             names.push((name, count));
             if self.eat("=") {
@@ -115,16 +131,26 @@ impl<'s> OpParser<'s, '_> {
     }
 
     fn similar_op(&self, name: &str) -> Option<&'static str> {
-        let names = || self.context().kinds().filter(|kind| kind.def().is_some()).map(OpKind::name);
+        let names = || {
+            self.context()
+                .kinds()
+                .filter(|kind| kind.def().is_some())
+                .map(OpKind::name)
+        };
         let (dialect, short) = name.split_once('.').unwrap_or(("", name));
         let lacks_prefix = dialect.is_empty() || dialect == self.default_dialect;
-        let same_but_for_prefix = |known: &&str| known.split_once('.').is_some_and(|n| n.1 == short);
-        names().find(|known| lacks_prefix && same_but_for_prefix(known)).or_else(|| nearest(name, names()))
+        let same_but_for_prefix =
+            |known: &&str| known.split_once('.').is_some_and(|n| n.1 == short);
+        names()
+            .find(|known| lacks_prefix && same_but_for_prefix(known))
+            .or_else(|| nearest(name, names()))
     }
 
     #[inline]
     fn custom_form(&mut self, kind: &'s OpKind, state: &mut OpState) -> Result {
-        let def = kind.def().expect("a custom name is that of a registered op");
+        let def = kind
+            .def()
+            .expect("a custom name is that of a registered op");
         let inner = def.hooks.default_dialect.unwrap_or("");
         let outer = std::mem::replace(&mut self.default_dialect, inner);
         match def.syntax {
@@ -132,7 +158,10 @@ impl<'s> OpParser<'s, '_> {
             Syntax::Custom { parse, .. } => parse(self, state)?,
             Syntax::Generic => {
                 let message = format!("op '{}' has no custom assembly form here", def.name);
-                let help = format!("write it in generic form: \"{}\"(...) : (...) -> ...", def.name);
+                let help = format!(
+                    "write it in generic form: \"{}\"(...) : (...) -> ...",
+                    def.name
+                );
                 return Err(Diagnostic::error(state.loc, message).help(help));
             }
         }
@@ -249,6 +278,9 @@ impl<'s> OpParser<'s, '_> {
                 return self.expect(">");
             }
         };
-        Err(self.error_at(at, format_args!("invalid properties for op {}: {problem}", kind.name())))
+        Err(self.error_at(
+            at,
+            format_args!("invalid properties for op {}: {problem}", kind.name()),
+        ))
     }
 }

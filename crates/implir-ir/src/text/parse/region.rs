@@ -52,7 +52,9 @@ impl OpParser<'_, '_> {
         if self.peek() != b'{' {
             return Err(self.error("expected '{' to begin a region"));
         } else if self.depth >= MAX_REGION_DEPTH {
-            return Err(self.error(format_args!("regions nest more than {MAX_REGION_DEPTH} deep")));
+            return Err(self.error(format_args!(
+                "regions nest more than {MAX_REGION_DEPTH} deep"
+            )));
         }
         self.expect("{")?;
         let outer = std::mem::replace(&mut self.body, region.body);
@@ -70,7 +72,11 @@ impl OpParser<'_, '_> {
         let undefined = names.values().filter(|name| !name.defined);
         let mut undefined: Vec<usize> = undefined.map(|name| name.first_seen).collect();
         undefined.sort_unstable();
-        Diagnostic::join(undefined.iter().map(|at| self.error_at(*at, "reference to an undefined block")))
+        Diagnostic::join(
+            undefined
+                .iter()
+                .map(|at| self.error_at(*at, "reference to an undefined block")),
+        )
     }
 
     fn blocks(&mut self, region: RegionId, arguments: &[Argument]) -> Result {
@@ -79,7 +85,9 @@ impl OpParser<'_, '_> {
         }
         if !arguments.is_empty() || !matches!(self.peek(), b'^' | b'}') {
             let entry = self.ir.add_block(region, &[]);
-            arguments.iter().try_for_each(|argument| self.add_argument(entry, argument))?;
+            arguments
+                .iter()
+                .try_for_each(|argument| self.add_argument(entry, argument))?;
             self.ops(entry)?;
         }
         while self.peek() == b'^' {
@@ -105,7 +113,11 @@ impl OpParser<'_, '_> {
                 p.add_argument(block, &argument)
             })?;
         }
-        if self.eat(":") { Ok(block) } else { Err(self.error("expected ':' after block name")) }
+        if self.eat(":") {
+            Ok(block)
+        } else {
+            Err(self.error("expected ':' after block name"))
+        }
     }
 
     fn add_argument(&mut self, block: BlockId, argument: &Argument) -> Result {

@@ -23,9 +23,16 @@ impl Op<'_> {
     pub fn print(self, options: PrintOptions, out: &mut (dyn io::Write + Send)) -> io::Result<()> {
         let root = Names::of_root(self.ir().module(), options.generic);
         let aliases = self.aliases(options, &root);
-        let shared = Shared { options, aliases: &aliases, root: &root };
+        let shared = Shared {
+            options,
+            aliases: &aliases,
+            root: &root,
+        };
         let mut p = OpPrinter::new(Printer::new(&aliases), &shared);
-        p.sink = Some(Sink { out, result: Ok(()) });
+        p.sink = Some(Sink {
+            out,
+            result: Ok(()),
+        });
         if let Some(function) = self.ancestors().find(|op| op.owns_body()) {
             p.local.enter_function(function, &root);
         }
@@ -41,7 +48,11 @@ impl Op<'_> {
         if !options.locations && !self.ir().may_need_aliases() {
             return none;
         }
-        let shared = Shared { options, aliases: &none, root };
+        let shared = Shared {
+            options,
+            aliases: &none,
+            root,
+        };
         let mut p = OpPrinter::new(Printer::collecting(), &shared);
         p.collecting = true;
         p.op(self);
@@ -123,7 +134,10 @@ impl<'p> OpPrinter<'p> {
             run.iter().for_each(|op| p.line(*op));
             std::mem::take(p.buffer())
         };
-        let sink = self.sink.as_mut().expect("only a streaming printer makes batches");
+        let sink = self
+            .sink
+            .as_mut()
+            .expect("only a streaming printer makes batches");
         rayon::scope(|_| {
             let mut ready: Vec<Vec<u8>> = Vec::new();
             for runs in runs.chunks(RUNS_AT_ONCE).chain([&[][..]]) {
@@ -145,7 +159,10 @@ impl Sink<'_> {
 /// The custom form, or the generic form if the op does not verify.
 impl fmt::Display for Op<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let options = PrintOptions { generic: self.verify().is_err(), ..PrintOptions::default() };
+        let options = PrintOptions {
+            generic: self.verify().is_err(),
+            ..PrintOptions::default()
+        };
         let mut text = Vec::new();
         self.print(options, &mut text).map_err(|_| fmt::Error)?;
         f.write_str(String::from_utf8_lossy(&text).trim_end())

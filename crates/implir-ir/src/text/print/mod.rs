@@ -57,7 +57,11 @@ impl OpPrinter<'_> {
     /// Writes `%name` or `%name#number`.
     #[inline]
     pub fn value(&mut self, value: Value<'_>) {
-        let names = if value.id().body == ROOT { self.shared.root } else { &self.local };
+        let names = if value.id().body == ROOT {
+            self.shared.root
+        } else {
+            &self.local
+        };
         if let Some(member) = names.write_label(value.id(), &mut self.printer) {
             self.text("#");
             self.integer(member.into());
@@ -88,11 +92,14 @@ impl OpPrinter<'_> {
     /// Writes `(%a = %x, %b = %y)`.
     pub fn assignments(&mut self, arguments: Values<'_>, operands: Values<'_>) {
         self.text("(");
-        self.comma_separated(arguments.iter().zip(operands.iter()), |p, (argument, operand)| {
-            p.value(argument);
-            p.text(" = ");
-            p.value(operand);
-        });
+        self.comma_separated(
+            arguments.iter().zip(operands.iter()),
+            |p, (argument, operand)| {
+                p.value(argument);
+                p.text(" = ");
+                p.value(operand);
+            },
+        );
         self.text(")");
     }
 
@@ -103,13 +110,16 @@ impl OpPrinter<'_> {
         self.annotated(argument.ty(), attributes);
         if self.shared.options.locations {
             self.text(" ");
-            self.printer.argument_location(argument.loc().to_attr(argument.ir().context()));
+            self.printer
+                .argument_location(argument.loc().to_attr(argument.ir().context()));
         }
     }
 
     pub(crate) fn annotated(&mut self, ty: Type, attributes: Option<Attr>) {
         self.ty(ty);
-        let entries = attributes.and_then(|all| all.as_dictionary()).unwrap_or_default();
+        let entries = attributes
+            .and_then(|all| all.as_dictionary())
+            .unwrap_or_default();
         if !entries.is_empty() {
             self.text(" ");
             self.dictionary(entries);
@@ -164,7 +174,11 @@ impl OpPrinter<'_> {
 
     #[inline]
     fn names(&self, body: u32) -> &Names {
-        if body == ROOT { self.shared.root } else { &self.local }
+        if body == ROOT {
+            self.shared.root
+        } else {
+            &self.local
+        }
     }
 
     #[inline]
@@ -190,7 +204,12 @@ fn attributes_where(
         }
     }
     if undeclared {
-        entries.extend(op.attributes().iter().copied().filter(|(n, v)| keep(n.as_str(), *v)));
+        entries.extend(
+            op.attributes()
+                .iter()
+                .copied()
+                .filter(|(n, v)| keep(n.as_str(), *v)),
+        );
     }
     if entries.len() > 1 {
         entries.sort_by_key(|entry| entry.0);

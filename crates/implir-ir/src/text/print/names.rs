@@ -31,7 +31,10 @@ impl Namer {
     }
 
     fn suggestion(&self, position: usize) -> &str {
-        let end = self.starts.get(position + 1).map_or(self.text.len(), |next| next.1);
+        let end = self
+            .starts
+            .get(position + 1)
+            .map_or(self.text.len(), |next| next.1);
         &self.text[self.starts[position].1..end]
     }
 }
@@ -98,7 +101,10 @@ pub(super) struct Names {
 impl Names {
     /// Names everything in the root body.
     pub fn of_root(module: Op<'_>, generic: bool) -> Names {
-        let mut names = Names { generic, ..Names::default() };
+        let mut names = Names {
+            generic,
+            ..Names::default()
+        };
         names.name_results(module);
         names.name_regions(module, None);
         names
@@ -118,8 +124,11 @@ impl Names {
     fn name_regions(&mut self, op: Op<'_>, root: Option<&Names>) {
         let ir = op.ir();
         let outer: Vec<(&Names, Range<u32>)> = root.map_or_else(Vec::new, |root| {
-            let regions = std::iter::successors(op.parent_region(), |r| r.parent_op().parent_region());
-            regions.filter_map(|r| Some((root, root.inherited.get(&r.id())?.clone()))).collect()
+            let regions =
+                std::iter::successors(op.parent_region(), |r| r.parent_op().parent_region());
+            regions
+                .filter_map(|r| Some((root, root.inherited.get(&r.id())?.clone())))
+                .collect()
         });
         self.steps.push(Step::Leave(0));
         for (root, range) in outer {
@@ -141,18 +150,32 @@ impl Names {
     }
 
     fn push_regions(&mut self, op: Op<'_>) {
-        self.steps.extend(op.regions().ids().map(|region| Step::Enter(region, self.counters)));
+        self.steps.extend(
+            op.regions()
+                .ids()
+                .map(|region| Step::Enter(region, self.counters)),
+        );
     }
 
     fn skip_function(&mut self, function: Op<'_>, counters: Counters) {
-        let counters = if self.generic { self.counters } else { counters };
-        self.functions[function.id()] = Start { counters, inherits_names: !self.in_scope.is_empty() };
+        let counters = if self.generic {
+            self.counters
+        } else {
+            counters
+        };
+        self.functions[function.id()] = Start {
+            counters,
+            inherits_names: !self.in_scope.is_empty(),
+        };
         if self.generic {
             for op in function.walk() {
                 self.counters.value += u32::from(op != function && !op.results().is_empty());
                 for block in op.regions().iter().flat_map(Region::blocks) {
-                    let Counters { argument, value, .. } = &mut self.counters;
-                    *(if block.is_entry() { argument } else { value }) += block.arguments().len() as u32;
+                    let Counters {
+                        argument, value, ..
+                    } = &mut self.counters;
+                    *(if block.is_entry() { argument } else { value }) +=
+                        block.arguments().len() as u32;
                 }
             }
         }
@@ -167,8 +190,15 @@ impl Names {
         for (number, block) in (0..).zip(region.blocks()) {
             self.blocks[block.id()] = number;
             for argument in block.arguments().ids() {
-                let label = if number == 0 { self.next_argument() } else { self.next_number() };
-                self.values[argument] = ValueName { label, member: NONE };
+                let label = if number == 0 {
+                    self.next_argument()
+                } else {
+                    self.next_number()
+                };
+                self.values[argument] = ValueName {
+                    label,
+                    member: NONE,
+                };
             }
             for op in block.ops() {
                 self.name_results(op);
@@ -186,7 +216,8 @@ impl Names {
             }
         }
         if region.id().body == crate::ir::ROOT && first_name < self.spans.len() as u32 {
-            self.inherited.insert(region.id(), first_name..self.spans.len() as u32);
+            self.inherited
+                .insert(region.id(), first_name..self.spans.len() as u32);
         }
     }
 
@@ -215,10 +246,22 @@ impl Names {
         }
         let (mut start, mut position) = (0, 0);
         while start < results.len() {
-            let suggested = self.namer.starts.get(position).is_some_and(|next| next.0 <= start);
-            let label = if suggested { self.unique(position) } else { self.next_number() };
+            let suggested = self
+                .namer
+                .starts
+                .get(position)
+                .is_some_and(|next| next.0 <= start);
+            let label = if suggested {
+                self.unique(position)
+            } else {
+                self.next_number()
+            };
             position += usize::from(suggested);
-            let end = self.namer.starts.get(position).map_or(usize::MAX, |next| next.0);
+            let end = self
+                .namer
+                .starts
+                .get(position)
+                .map_or(usize::MAX, |next| next.0);
             let group = results.slice(start..end.max(start + 1));
             for (member, value) in (0..).zip(group.ids()) {
                 let member = if group.len() == 1 { NONE } else { member };
@@ -232,7 +275,8 @@ impl Names {
     fn unique(&mut self, position: usize) -> Label {
         let suggestion = self.namer.suggestion(position);
         let start = self.text.len();
-        let allowed = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'$' | b'.' | b'_' | b'-');
+        let allowed =
+            |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'$' | b'.' | b'_' | b'-');
         match suggestion.bytes().next() {
             None => return self.next_number(),
             Some(b'0'..=b'9') => self.text.push('_'),
@@ -251,12 +295,15 @@ impl Names {
         }
         let stem = self.text.len();
         // Entry arguments are not in the table, so no suggestion may look like one.
-        let digits = self.text[start..].strip_prefix("arg").filter(|rest| !rest.is_empty());
+        let digits = self.text[start..]
+            .strip_prefix("arg")
+            .filter(|rest| !rest.is_empty());
         let mut clashes = digits.is_some_and(|rest| rest.bytes().all(|byte| byte.is_ascii_digit()));
         while clashes || !self.try_take(start) {
             self.text.truncate(stem);
             self.text.push('_');
-            self.text.push_str(itoa::Buffer::new().format(self.counters.conflict));
+            self.text
+                .push_str(itoa::Buffer::new().format(self.counters.conflict));
             self.counters.conflict += 1;
             clashes = false;
         }
@@ -269,22 +316,35 @@ impl Names {
 
     /// Takes the name at the end of `text`, unless it is in scope already.
     fn try_take(&mut self, start: usize) -> bool {
-        let Names { text, spans, hasher, taken, .. } = self;
+        let Names {
+            text,
+            spans,
+            hasher,
+            taken,
+            ..
+        } = self;
         let name = &text[start..];
         let hash = hasher.hash_one(name);
-        if taken.find(hash, |index| spelling(text, spans, *index) == name).is_some() {
+        if taken
+            .find(hash, |index| spelling(text, spans, *index) == name)
+            .is_some()
+        {
             return false;
         }
         let index = spans.len() as u32;
         spans.push(start as u32..text.len() as u32);
-        taken.insert_unique(hash, index, |index| hasher.hash_one(spelling(text, spans, *index)));
+        taken.insert_unique(hash, index, |index| {
+            hasher.hash_one(spelling(text, spans, *index))
+        });
         self.in_scope.push(index);
         true
     }
 
     fn release(&mut self, kept: usize) {
         for index in self.in_scope.drain(kept..) {
-            let hash = self.hasher.hash_one(spelling(&self.text, &self.spans, index));
+            let hash = self
+                .hasher
+                .hash_one(spelling(&self.text, &self.spans, index));
             if let Ok(entry) = self.taken.find_entry(hash, |taken| *taken == index) {
                 entry.remove();
             }

@@ -10,14 +10,23 @@ impl OpPrinter<'_> {
         if op.owns_body() && !self.collecting {
             self.local.enter_function(op, self.shared.root);
         }
-        let location = self.shared.options.locations.then(|| op.loc().to_attr(op.context()));
+        let location = self
+            .shared
+            .options
+            .locations
+            .then(|| op.loc().to_attr(op.context()));
         if let Some(location) = location.filter(|_| self.collecting) {
             self.location(location);
         }
         if !op.results().is_empty() {
             self.result_names(op);
         }
-        match op.kind().def().filter(|_| !self.shared.options.generic).map(|def| &def.syntax) {
+        match op
+            .kind()
+            .def()
+            .filter(|_| !self.shared.options.generic)
+            .map(|def| &def.syntax)
+        {
             Some(Syntax::Format { .. }) => {
                 self.op_name(op.name());
                 format::print(self, op);
@@ -37,7 +46,11 @@ impl OpPrinter<'_> {
 
     #[inline]
     fn result_names(&mut self, op: Op<'_>) {
-        let names = if op.id().body == ROOT { self.shared.root } else { &self.local };
+        let names = if op.id().body == ROOT {
+            self.shared.root
+        } else {
+            &self.local
+        };
         let results = op.results();
         let mut index = 0;
         while let Some(result) = results.get(index) {
@@ -47,7 +60,9 @@ impl OpPrinter<'_> {
             index += 1;
             if names.write_label(result.id(), &mut self.printer).is_some() {
                 let rest = results.slice(index..).iter();
-                let more = rest.take_while(|next| names.member(*next).is_some_and(|n| n > 0)).count();
+                let more = rest
+                    .take_while(|next| names.member(*next).is_some_and(|n| n > 0))
+                    .count();
                 self.printer.text(":");
                 self.printer.integer(more as i64 + 1);
                 index += more;
@@ -58,7 +73,9 @@ impl OpPrinter<'_> {
 
     #[inline]
     fn op_name(&mut self, name: &str) {
-        let short = name.strip_prefix(self.default_dialect).and_then(|rest| rest.strip_prefix('.'));
+        let short = name
+            .strip_prefix(self.default_dialect)
+            .and_then(|rest| rest.strip_prefix('.'));
         self.text(short.filter(|short| !short.contains('.')).unwrap_or(name));
     }
 
@@ -81,7 +98,9 @@ impl OpPrinter<'_> {
         self.properties(op, |_, _| true);
         if op.has_regions() {
             self.text(" (");
-            self.comma_separated(op.regions().iter(), |p, r| p.region_as(r, RegionStyle::GENERIC));
+            self.comma_separated(op.regions().iter(), |p, r| {
+                p.region_as(r, RegionStyle::GENERIC)
+            });
             self.text(")");
         }
         if !op.attributes().is_empty() {

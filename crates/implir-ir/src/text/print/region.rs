@@ -17,13 +17,26 @@ pub struct RegionStyle {
 
 impl RegionStyle {
     /// Everything.
-    pub const GENERIC: Self = RegionStyle { arguments: true, terminators: true, empty_block: true };
+    pub const GENERIC: Self = RegionStyle {
+        arguments: true,
+        terminators: true,
+        empty_block: true,
+    };
     /// The entry block's arguments and the terminators.
-    pub const WHOLE: Self = RegionStyle { empty_block: false, ..Self::GENERIC };
+    pub const WHOLE: Self = RegionStyle {
+        empty_block: false,
+        ..Self::GENERIC
+    };
     /// The terminators, but not the entry block's arguments.
-    pub const WITHOUT_ARGUMENTS: Self = RegionStyle { arguments: false, ..Self::WHOLE };
+    pub const WITHOUT_ARGUMENTS: Self = RegionStyle {
+        arguments: false,
+        ..Self::WHOLE
+    };
     /// Neither the entry block's arguments nor a bare terminator.
-    pub const BARE: Self = RegionStyle { terminators: false, ..Self::WITHOUT_ARGUMENTS };
+    pub const BARE: Self = RegionStyle {
+        terminators: false,
+        ..Self::WITHOUT_ARGUMENTS
+    };
 }
 
 /// Whether leaving a terminator out loses nothing.
@@ -34,14 +47,25 @@ fn is_bare_terminator(op: Op<'_>) -> bool {
         && op.successors().is_empty()
         && op.attributes().is_empty()
         && op.properties() == op.kind().default_properties()
-        && op.regions().iter().all(|region| region.ops().next().is_none())
+        && op
+            .regions()
+            .iter()
+            .all(|region| region.ops().next().is_none())
 }
 
 impl OpPrinter<'_> {
     /// Writes a region with its entry arguments, but not its op's implicit terminator.
     pub fn region(&mut self, region: Region<'_>) {
-        let terminators = !region.parent_op().has_trait::<SingleBlockImplicitTerminator>();
-        self.region_as(region, RegionStyle { terminators, ..RegionStyle::WHOLE });
+        let terminators = !region
+            .parent_op()
+            .has_trait::<SingleBlockImplicitTerminator>();
+        self.region_as(
+            region,
+            RegionStyle {
+                terminators,
+                ..RegionStyle::WHOLE
+            },
+        );
     }
 
     /// Writes `{ ... }`.
@@ -50,7 +74,11 @@ impl OpPrinter<'_> {
         if self.collecting && op.owns_body() && !self.body_may_need_aliases(op) {
             return;
         }
-        let inner = op.kind().def().and_then(|def| def.hooks.default_dialect).unwrap_or("");
+        let inner = op
+            .kind()
+            .def()
+            .and_then(|def| def.hooks.default_dialect)
+            .unwrap_or("");
         let outer = std::mem::replace(&mut self.default_dialect, inner);
         self.text("{\n");
         grow_stack(|| self.blocks(region, style));
@@ -63,7 +91,10 @@ impl OpPrinter<'_> {
         let mut predecessors = HashMap::<BlockId, Vec<Block<'_>>>::default();
         if region.len() > 1 {
             for block in region.blocks() {
-                for join in block.successors().filter(|next| next.predecessor_count() > 1) {
+                for join in block
+                    .successors()
+                    .filter(|next| next.predecessor_count() > 1)
+                {
                     predecessors.entry(join.id()).or_default().push(block);
                 }
             }
@@ -76,7 +107,9 @@ impl OpPrinter<'_> {
                 self.block_header(block, predecessors.get(&block.id()).map_or(&[], |all| all));
             }
             let may_elide = !style.terminators && block.is_entry();
-            let elided = block.last().filter(|last| may_elide && is_bare_terminator(*last));
+            let elided = block
+                .last()
+                .filter(|last| may_elide && is_bare_terminator(*last));
             self.indent += 2;
             self.ops(block, elided);
             self.indent -= 2;
@@ -88,7 +121,9 @@ impl OpPrinter<'_> {
         self.successor(block);
         if !block.arguments().is_empty() {
             self.text("(");
-            self.comma_separated(block.arguments().iter(), |p, argument| p.argument(argument, None));
+            self.comma_separated(block.arguments().iter(), |p, argument| {
+                p.argument(argument, None)
+            });
             self.text(")");
         }
         self.text(":");

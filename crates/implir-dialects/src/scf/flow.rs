@@ -1,0 +1,124 @@
+//! How control and values flow through the ops.
+
+use implir_ir::prelude::*;
+use smallvec::smallvec;
+
+use super::{
+    ConditionOp, ExecuteRegionOp, ForOp, ForallOp, IfOp, IndexSwitchOp, ParallelOp, WhileOp,
+};
+
+/// For an op that runs one of its regions once. An empty region stands for doing nothing.
+fn one_of_regions<'a>(op: Op<'a>, from: Option<Region<'a>>) -> RegionTargets<'a> {
+    let target = |region: Region<'a>| {
+        if region.is_empty() {
+            RegionTarget::leave(op)
+        } else {
+            RegionTarget::enter(region)
+        }
+    };
+    match from {
+        Some(_) => smallvec![RegionTarget::leave(op)],
+        None => op.regions().iter().map(target).collect(),
+    }
+}
+
+/// For a loop whose terminator combines the results, so that no edge forwards a value.
+fn parallel_targets(op: Op<'_>) -> RegionTargets<'_> {
+    let inputs = op.results().slice(..0);
+    [Some(op.region(0)), None]
+        .into_iter()
+        .map(|region| RegionTarget { region, inputs })
+        .collect()
+}
+
+impl<'a> RegionBranchOpInterfaceImpl<'a> for IfOp<'a> {
+    fn targets(self, from: Option<Region<'a>>) -> RegionTargets<'a> {
+        one_of_regions(*self, from)
+    }
+}
+
+impl<'a> RegionBranchOpInterfaceImpl<'a> for IndexSwitchOp<'a> {
+    fn targets(self, from: Option<Region<'a>>) -> RegionTargets<'a> {
+        one_of_regions(*self, from)
+    }
+}
+
+impl<'a> RegionBranchOpInterfaceImpl<'a> for ExecuteRegionOp<'a> {
+    fn targets(self, from: Option<Region<'a>>) -> RegionTargets<'a> {
+        one_of_regions(*self, from)
+    }
+}
+
+impl<'a> RegionBranchOpInterfaceImpl<'a> for ForOp<'a> {
+    fn targets(self, _: Option<Region<'a>>) -> RegionTargets<'a> {
+        let again = RegionTarget {
+            region: Some(self.body_region()),
+            inputs: self.carried(),
+        };
+        smallvec![again, RegionTarget::leave(self)]
+    }
+
+    fn entry_operands(self) -> Values<'a> {
+        self.init_args()
+    }
+}
+
+impl<'a> RegionBranchOpInterfaceImpl<'a> for WhileOp<'a> {
+    fn targets(self, from: Option<Region<'a>>) -> RegionTargets<'a> {
+        if from == Some(self.before()) {
+            smallvec![RegionTarget::leave(self), RegionTarget::enter(self.after())]
+        } else {
+            smallvec![RegionTarget::enter(self.before())]
+        }
+    }
+
+    fn entry_operands(self) -> Values<'a> {
+        self.inits()
+    }
+}
+
+impl<'a> RegionBranchOpInterfaceImpl<'a> for ParallelOp<'a> {
+    fn targets(self, _: Option<Region<'a>>) -> RegionTargets<'a> {
+        parallel_targets(*self)
+    }
+}
+
+impl<'a> RegionBranchOpInterfaceImpl<'a> for ForallOp<'a> {
+    fn targets(self, _: Option<Region<'a>>) -> RegionTargets<'a> {
+        parallel_targets(*self)
+    }
+}
+
+impl<'a> RegionBranchTerminatorOpInterfaceImpl<'a> for ConditionOp<'a> {
+    fn forwarded(self) -> Values<'a> {
+        self.args()
+    }
+}
+
+impl<'a> LoopLikeOpInterfaceImpl<'a> for ForOp<'a> {
+    fn counted(self) -> Option<CountedLoop<'a>> {
+        Some(CountedLoop {
+            body: self.body(),
+            induction: Some(self.induction()),
+            lower: LoopBound::Value(self.lower_bound()),
+            upper: LoopBound::Value(self.upper_bound()),
+            step: LoopBound::Value(self.step()),
+            unsigned: self.unsigned_cmp(),
+            carried: self.carried(),
+            initial: self.init_args(),
+        })
+    }
+}
+
+impl<'a> LoopLikeOpInterfaceImpl<'a> for WhileOp<'a> {}
+
+impl<'a> LoopLikeOpInterfaceImpl<'a> for ParallelOp<'a> {}
+
+impl<'a> LoopLikeOpInterfaceImpl<'a> for ForallOp<'a> {}
+
+impl<'a> ConditionallySpeculatableImpl<'a> for ForOp<'a> {
+    /// With any other step the count might wrap past the bound, and the loop never end.
+    fn may_speculate(self) -> bool {
+        self.step().constant_i64() == Some(1)
+    }
+}

@@ -71,7 +71,8 @@ pub(crate) fn expand(
     let assumed: Vec<_> = assumed.collect();
     Ok(match assumed.is_empty() {
         true => syntax,
-        false => quote!({ const _: () = { #(#assumed)* }; #syntax }),
+        // A const could not look inside the description of a dialect's type, which is a static.
+        false => quote!({ static _BUILDABLE: () = { #(#assumed)* }; #syntax }),
     })
 }
 

@@ -24,7 +24,7 @@ pub(crate) fn parse(p: &mut OpParser<'_, '_>, kind: &OpKind, state: &mut OpState
         state,
         bindings: Bindings::new(program.def),
     };
-    reader.sequence(p, &program.format.elements)?;
+    reader.sequence(p, &program.format.elements, &[])?;
     reader.finish(p)
 }
 
@@ -36,11 +36,30 @@ pub(super) struct Reader<'r> {
 }
 
 impl Reader<'_> {
-    fn sequence(&mut self, p: &mut OpParser<'_, '_>, elements: &[Element]) -> Result {
+    /// Reads `elements`, which are there only if one of `anchor` is.
+    fn sequence(
+        &mut self,
+        p: &mut OpParser<'_, '_>,
+        elements: &[Element],
+        anchor: &[Variable],
+    ) -> Result {
         for element in elements {
             match &element.step {
                 Step::Keyword(word) => p.expect_keyword(word)?,
                 Step::Punctuation(sign) => p.expect(sign)?,
+                &Step::Variable {
+                    variable: variable @ Variable::Attribute(slot),
+                    qualified,
+                } => {
+                    let field = &self.program.def.attributes[slot];
+                    let notation = field.constraint.notation().qualified(qualified);
+                    if !field.optional
+                        || anchor == [variable]
+                        || attribute::starts_here(p, notation)
+                    {
+                        self.state.properties[slot] = Some(attribute::parse(p, notation)?);
+                    }
+                }
                 Step::Variable {
                     variable,
                     qualified,
@@ -95,14 +114,7 @@ impl Reader<'_> {
                 let blocks = list(p, arity, |p| p.peek() == b'^', |p| p.successor())?;
                 self.bindings.set_successors(variable, blocks);
             }
-            Variable::Attribute(slot) => {
-                let field = &self.program.def.attributes[slot];
-                let notation = field.constraint.notation().qualified(qualified);
-                if !field.optional || attribute::starts_here(p, notation) {
-                    self.state.properties[slot] = Some(attribute::parse(p, notation)?);
-                }
-            }
-            Variable::AttrDict | Variable::PropDict => {}
+            Variable::Attribute(_) | Variable::AttrDict | Variable::PropDict => {}
         }
         Ok(())
     }
@@ -139,16 +151,12 @@ impl Reader<'_> {
         let (head, rest) = group.split_at_guard();
         let start = p.offset();
         if head.last().is_some_and(|first| self.may_start(p, first)) {
-            self.sequence(p, head)?;
+            self.sequence(p, head, &[])?;
         }
-        self.sequence(
-            p,
-            if p.offset() == start {
-                &group.otherwise
-            } else {
-                rest
-            },
-        )
+        let has_then = p.offset() > start;
+        let branch = if has_then { rest } else { &group.otherwise };
+        let is_anchored = has_then != group.inverted;
+        self.sequence(p, branch, if is_anchored { &group.anchor } else { &[] })
     }
 
     /// Whether reading `element` is worth trying. One that can be empty decides by reading nothing.
@@ -182,7 +190,7 @@ impl Reader<'_> {
                 return Err(p.error(format!("`{literal}` clause can appear at most once")));
             }
             seen.push(index);
-            self.sequence(p, elements)?;
+            self.sequence(p, elements, &clauses[index].anchor)?;
         }
         Ok(())
     }

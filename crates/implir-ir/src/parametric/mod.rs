@@ -21,6 +21,9 @@ use crate::constraints::AttrConstraint;
 use crate::format::attribute;
 use crate::{Arity, Attr, Parser, Printer, Result};
 
+/// The parameters of a type or attribute.
+pub type ParamList = smallvec::SmallVec<[Option<Attr>; 4]>;
+
 /// Checks the parameters of a type or attribute, and says what is wrong with them.
 pub type ParamVerifier = fn(&[Option<Attr>]) -> std::result::Result<(), String>;
 
@@ -163,10 +166,10 @@ impl ParametricDef {
     }
 
     /// Reads and checks what follows the name.
-    pub fn parse_params(&self, p: &mut Parser<'_>) -> Result<Vec<Option<Attr>>> {
+    pub fn parse_params(&self, p: &mut Parser<'_>) -> Result<ParamList> {
         let start = p.offset();
         let params = p.nested(|p| match (&self.syntax.0, self.program()) {
-            (Grammar::Custom { parse, .. }, _) => parse(p),
+            (Grammar::Custom { parse, .. }, _) => parse(p).map(ParamList::from_vec),
             (_, Some(Ok(program))) => program.parse(p),
             (_, faulty) => {
                 let error = p.error(format!("'{}' has a faulty format", self.name));

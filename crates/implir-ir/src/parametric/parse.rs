@@ -2,15 +2,15 @@
 
 use implir_ods::format::{Element, Entry, Step, Variable};
 
-use super::Program;
+use super::{ParamList, Program};
 use crate::format::attribute;
 use crate::{Arity, Attr, Parser, Result};
 
 type Params = [Option<Attr>];
 
 impl Program {
-    pub(super) fn parse(&self, p: &mut Parser<'_>) -> Result<Vec<Option<Attr>>> {
-        let mut params = self.absent.clone();
+    pub(super) fn parse(&self, p: &mut Parser<'_>) -> Result<ParamList> {
+        let mut params = ParamList::from_slice(&self.absent);
         self.read(p, &self.format.elements, &mut params)?;
         Ok(params)
     }

@@ -9,7 +9,7 @@ use crate::{
 /// The meaning of the text after a `!` or a `#`.
 enum Extended {
     Alias(Node),
-    Registered(&'static ParametricDef, Vec<Option<Attr>>),
+    Registered(&'static ParametricDef, crate::ParamList),
     Opaque(Opaque),
 }
 

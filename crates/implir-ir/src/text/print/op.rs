@@ -27,7 +27,7 @@ impl OpPrinter<'_> {
             .filter(|_| !self.shared.options.generic)
             .map(|def| &def.syntax)
         {
-            Some(Syntax::Format { .. }) => {
+            Some(Syntax::Format { .. }) if format::error(op.kind()).is_none() => {
                 self.op_name(op.name());
                 format::print(self, op);
             }

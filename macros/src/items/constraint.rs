@@ -111,6 +111,13 @@ impl Constraint {
 
     /// Whether the attribute's text can end in `: type`.
     pub(crate) fn may_end_in_type(&self) -> bool {
+        if let Self::Or(first, second) = self {
+            // A string that may be something else is read in full, with any type after it.
+            let is_string = |part: &Self| part.head_name().is_some_and(|name| name == "StrAttr");
+            return [first, second]
+                .iter()
+                .any(|part| part.may_end_in_type() || is_string(part));
+        }
         self.head_name().is_some_and(|name| {
             matches!(name.as_str(), "AnyAttr" | "TypedAttr" | "APIntAttr")
                 || name.ends_with("ElementsAttr")

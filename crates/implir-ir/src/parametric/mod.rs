@@ -27,6 +27,9 @@ pub type ParamList = smallvec::SmallVec<[Option<Attr>; 4]>;
 /// Checks the parameters of a type or attribute, and says what is wrong with them.
 pub type ParamVerifier = fn(&[Option<Attr>]) -> std::result::Result<(), String>;
 
+/// Answers a query for a trait of the type or attribute that has these parameters.
+pub type TraitProvider = fn(&[Option<Attr>], &mut TraitRequest<'_>);
+
 /// The description of a dialect's type or attribute.
 pub struct ParametricDef {
     /// The full name, such as `toy.struct`.
@@ -40,7 +43,7 @@ pub struct ParametricDef {
     /// Runs once each parameter is known to meet its constraint.
     pub verify: Option<ParamVerifier>,
     /// Offers each of the traits that [`value_trait!`](crate::value_trait) declared and this has.
-    pub traits: Option<fn(&[Option<Attr>], &mut TraitRequest<'_>)>,
+    pub traits: Option<TraitProvider>,
 }
 
 /// A parameter of a type or attribute.

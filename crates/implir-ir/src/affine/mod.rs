@@ -4,6 +4,8 @@ mod build;
 mod expr;
 mod flatten;
 mod map;
+#[cfg(test)]
+mod tests;
 
 pub use expr::{AffineExpr, AffineKind, AffineOp};
 pub use map::{AffineConstraint, AffineMap, IntegerSet};

@@ -9,6 +9,8 @@ mod float_math;
 mod int;
 mod location;
 mod resource;
+#[cfg(test)]
+mod tests;
 
 use std::hash::{Hash, Hasher};
 use std::num::NonZeroU32;

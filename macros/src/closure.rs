@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use proc_macro2::{Span, TokenStream};
-use quote::quote;
+use quote::{quote, quote_spanned};
 
 use crate::errors::{Errors, one_of};
 use crate::facts::{Argument, Demand, Edge, Facts, Library, Role, applied};
@@ -130,7 +130,9 @@ impl<'a> Closure<'a> {
     pub(crate) fn interface_type(&self, krate: &TokenStream, node: &Node) -> TokenStream {
         let (root, id) = (&self.root(node).written.path, node.facts.id);
         match node.is_implied() {
-            true => quote!(<#root as #krate::__private::Reaches<#id>>::Interface),
+            true => {
+                quote_spanned!(self.span(node)=> <#root as #krate::__private::Reaches<#id>>::Interface)
+            }
             false => quote!(#root),
         }
     }

@@ -137,19 +137,19 @@ macro_rules! op_has_trait {
 #[macro_export]
 macro_rules! op_model {
     ($($(#[$attr:meta])* $vis:vis struct $model:ident for $($op:ident)::+;)*) => {$(
-        $crate::__private::typed_op! {
-            $(#[$attr])* $vis $model,
-            <$($op)::+<'static> as $crate::TypedOp<'static>>::NAME,
-            <$($op)::+<'static> as $crate::TypedOp<'static>>::DEF
+        $(#[$attr])*
+        $vis struct $model<'a>($crate::Op<'a>);
+
+        impl $model<'_> {
+            const __DESCRIBED: &'static $crate::OpDef = $($op)::+::DEF;
         }
 
-        impl<'a> $model<'a> {
+        $crate::__private::typed_op! { $model, <$($op)::+<'static> as $crate::TypedOp<'static>>::NAME, {
             /// The op that this wraps.
-            #[allow(dead_code)]
             $vis fn op(self) -> $($op)::+<'a> {
                 $crate::TypedOp::wrap(self.0)
             }
-        }
+        }}
     )*};
 }
 
@@ -196,14 +196,23 @@ macro_rules! __implir_op_view {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __implir_typed_op {
-    ($(#[$attr:meta])* $vis:vis $op:ident, $name:expr, $def:expr) => {
-        $(#[$attr])*
-        $vis struct $op<'a>($crate::Op<'a>);
+    ($op:ident, $name:expr, { $($accessors:tt)* }) => {
+        #[allow(dead_code, clippy::wrong_self_convention)]
+        impl<'a> $op<'a> {
+            /// The op's description.
+            pub const DEF: &'static $crate::OpDef = {
+                #[allow(unused_imports)]
+                use $crate::__private::Undescribed as _;
+                $op::__DESCRIBED
+            };
+
+            $($accessors)*
+        }
 
         $crate::__implir_op_view!($op, 0);
 
         impl<'a> $crate::TypedOp<'a> for $op<'a> {
-            const DEF: &'static $crate::OpDef = $def;
+            const DEF: &'static $crate::OpDef = $op::DEF;
             const NAME: &'static str = $name;
             type At<'b> = $op<'b>;
 

@@ -68,11 +68,15 @@ pub(crate) fn start(input: ParseStream) -> syn::Result<TokenStream> {
              layers,
          }| {
             let flat = errors.keep(templates.flatten(&header.traits, &layers));
+            let name = format!("{}.{}", header.name, mnemonic.value());
             let source = OpSource {
                 krate: krate.clone(),
                 attrs,
                 ident,
-                name: format!("{}.{}", header.name, mnemonic.value()),
+                subject: layers
+                    .sole_template()
+                    .map_or_else(|| name.clone(), Ident::to_string),
+                name,
                 is_incomplete: flat.is_none(),
                 layers: flat.unwrap_or_else(|| layers.alone()),
                 buildable_types: buildable.iter().map(|&ident| ident.clone()).collect(),

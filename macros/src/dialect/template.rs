@@ -65,6 +65,14 @@ impl Layers {
         })
     }
 
+    /// The template, if the op adds nothing to it.
+    pub(super) fn sole_template(&self) -> Option<&Ident> {
+        match (self.parents.as_slice(), &self.traits, &self.body) {
+            ([(only, _)], None, None) => Some(only),
+            _ => None,
+        }
+    }
+
     /// The op's own clauses, for when its templates or traits have a mistake.
     pub(super) fn alone(&self) -> FlatLayers {
         FlatLayers {

@@ -187,7 +187,7 @@ impl Op<'_> {
             part.noun()
         );
         Some((
-            format!("{wanted}, but `{}` has {found}", self.source.name),
+            format!("{wanted}, but `{}` has {found}", self.source.subject),
             help,
         ))
     }

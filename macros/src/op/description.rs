@@ -109,7 +109,7 @@ impl Op<'_> {
             .filter(|node| node.facts.role == Role::Interface);
         let model = |node| {
             let span = self.closure.span(node);
-            let interface = shown_at(&self.closure.interface_type(krate, node), span);
+            let interface = self.closure.interface_type(krate, node);
             let op = shown_at(&self.source.ident, span);
             quote_spanned!(span=> #krate::InterfaceModel::of::<#interface, #op>())
         };
@@ -122,10 +122,9 @@ impl Op<'_> {
         let adapter = syn::Ident::new(adapter, hook.span());
         let arguments: Vec<_> = arguments.iter().map(|name| local(name)).collect();
         // A closure's argument has no type to convert to, so it gets the typed op.
-        let taken = if matches!(hook, Expr::Closure(_)) {
-            quote!(#ident)
-        } else {
-            quote!(_)
+        let taken = match hook {
+            Expr::Closure(_) => quote!(#ident),
+            _ => quote_spanned!(hook.span()=> _),
         };
         quote_spanned! {hook.span()=>
             |#(#arguments),*| #krate::__private::#adapter::<#ident, #taken>(#(#arguments,)* #hook)

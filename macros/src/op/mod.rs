@@ -8,7 +8,7 @@ mod description;
 mod field;
 
 use proc_macro2::{Delimiter, Group, TokenStream};
-use quote::{ToTokens, quote};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::parse::{Parse, ParseStream};
 use syn::{Attribute, Ident, LitBool, LitStr};
 
@@ -32,6 +32,8 @@ pub(crate) struct OpSource {
     pub(crate) ident: Ident,
     /// The full name.
     pub(crate) name: String,
+    /// What messages call it. Ops that are only a template share its name, and so one message.
+    pub(crate) subject: String,
     /// Whether a mistake has already lost part of the op, which would make further checks mislead.
     pub(crate) is_incomplete: bool,
     pub(crate) layers: FlatLayers,
@@ -50,7 +52,7 @@ struct Op<'a> {
     closure: Closure<'a>,
 }
 
-/// Emits the op's type, and starts its chain.
+/// Emits the op's type and accessors, and starts its chain.
 pub(crate) fn start(mut source: OpSource, errors: &mut Errors) -> TokenStream {
     let (body, mistake) = Body::parse(&source.layers.bodies);
     source.is_incomplete |= mistake.is_some();
@@ -71,13 +73,18 @@ pub(crate) fn start(mut source: OpSource, errors: &mut Errors) -> TokenStream {
         quote!(#krate::__private::finish_op),
         source.to_token_stream(),
     );
+    // With the name's span, messages and rustdoc point at this op and not at the whole dialect.
+    let declaration = quote_spanned!(ident.span()=> pub struct #ident<'a>(#krate::Op<'a>););
+    let accessors = accessors::expand(krate, &body);
     quote! {
-        #krate::__private::typed_op! { #attrs pub #ident, #name, #ident::DEF }
+        #attrs
+        #declaration
+        #krate::__private::typed_op! { #ident, #name, { #accessors } }
         #chain
     }
 }
 
-/// Checks the op against its traits, and emits its description and methods.
+/// Checks the op against its traits, and emits its description and builders.
 pub(crate) fn finish(input: ParseStream) -> syn::Result<TokenStream> {
     let chain::Received {
         payload,
@@ -108,7 +115,7 @@ pub(crate) fn finish(input: ParseStream) -> syn::Result<TokenStream> {
             .iter()
             .map(|field| take(field.kind.traits.len()))
             .collect(),
-        closure: Closure::new(&source.name, traits, &library),
+        closure: Closure::new(&source.subject, traits, &library),
     };
     if !source.is_incomplete {
         op.check(&library, &mut errors);
@@ -117,18 +124,16 @@ pub(crate) fn finish(input: ParseStream) -> syn::Result<TokenStream> {
 
     let OpSource { krate, ident, .. } = &source;
     let (doc, description) = (op.traits_doc(), op.description(syntax));
-    let (accessors, builder) = (op.accessors(), op.builder());
+    let builder = op.builder();
     let ids = op.closure.traits().map(|node| node.facts.id);
     Ok(quote! {
         #[doc = #doc]
-        #[allow(dead_code, clippy::too_many_arguments, clippy::wrong_self_convention)]
-        impl<'a> #ident<'a> {
-            /// The op's description.
-            pub const DEF: &'static #krate::OpDef = {
+        #[allow(dead_code, clippy::too_many_arguments)]
+        impl #ident<'_> {
+            const __DESCRIBED: &'static #krate::OpDef = {
                 static __DEF: #krate::OpDef = #description;
                 &__DEF
             };
-            #accessors
             #builder
         }
         #krate::__private::has_ids! { #ident #(#ids)* }
@@ -174,13 +179,14 @@ impl ToTokens for OpSource {
             attrs,
             ident,
             name,
+            subject,
             is_incomplete,
             buildable_types,
             ..
         } = self;
         let FlatLayers { traits, bodies } = &self.layers;
         tokens.extend(quote! {
-            #krate #(#attrs)* #ident #name #is_incomplete [#(#traits),*] [#(#buildable_types),*] #(#bodies)*
+            #krate #(#attrs)* #ident #name #subject #is_incomplete [#(#traits),*] [#(#buildable_types),*] #(#bodies)*
         });
     }
 }
@@ -191,6 +197,7 @@ impl Parse for OpSource {
         let attrs = Attribute::parse_outer(input)?;
         let ident = input.parse()?;
         let name = input.parse::<LitStr>()?.value();
+        let subject = input.parse::<LitStr>()?.value();
         let is_incomplete = input.parse::<LitBool>()?.value;
         let traits = syntax::list(input, Delimiter::Bracket, TraitRef::parse)?;
         let buildable_types = syntax::list(input, Delimiter::Bracket, Ident::parse)?;
@@ -202,6 +209,7 @@ impl Parse for OpSource {
             attrs,
             ident,
             name,
+            subject,
             is_incomplete,
             layers,
             buildable_types,

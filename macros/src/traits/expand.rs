@@ -1,7 +1,7 @@
 //! What a trait declaration expands to.
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::{format_ident, quote, quote_spanned};
 use syn::Expr;
 
 use super::declaration::{Declaration, is_bundled};
@@ -28,11 +28,12 @@ pub(super) fn marker(krate: &TokenStream, declaration: &Declaration) -> TokenStr
     let attrs = documented(attrs, "An op trait.");
     let relations = relations_doc(declaration);
     let methods = (*role == Role::Interface).then(|| interface::expand(krate, declaration));
+    let marker = quote_spanned!(ident.span()=> #vis enum #ident {});
     quote! {
         #attrs
         #(#[doc = ""] #[doc = #relations])*
         #[allow(dead_code)]
-        #vis enum #ident {}
+        #marker
         #methods
     }
 }
@@ -209,7 +210,7 @@ fn accepted_ops(krate: &TokenStream, declaration: &Declaration, implied: &[Bound
                 .map(move |(target, _)| quote!(#path: #krate::__private::Accepts<#target, __Op>))
         });
         let own = &bounds[index];
-        quote! {
+        quote_spanned! {ident.span()=>
             impl<__Op> #krate::__private::Accepts<#index, __Op> for #ident
             where #(__Op: #krate::Has<#own>,)* #(#inherited,)* {}
         }

@@ -146,8 +146,6 @@ pub(super) fn expand(krate: &TokenStream, declaration: &Declaration) -> TokenStr
     );
     let implementation_doc =
         format!("Implement this for each op that has [`{ident}`](enum@{ident}).");
-    let missing = format!("`{{Self}}` has the interface `{ident}`, but not its methods");
-    let remedy = format!("write `impl<'a> {implementation}<'a> for TheOp<'a> {{{{ ... }}}}`");
 
     let fields = methods.iter().map(|method| method.table_field(krate));
     let entries = methods
@@ -167,15 +165,14 @@ pub(super) fn expand(krate: &TokenStream, declaration: &Declaration) -> TokenStr
         impl<'a> #view<'a> { #(#view_methods)* }
 
         #[doc = #implementation_doc]
-        #[diagnostic::on_unimplemented(message = #missing, label = "needs an `impl`", note = #remedy)]
         #[allow(unused_variables, clippy::wrong_self_convention)]
         #vis trait #implementation<'a>: #krate::TypedOp<'a> { #(#items)* }
 
-        impl<__Op: #krate::TypedOp<'static>> #krate::ImplementedBy<__Op> for #ident
+        impl<__Op: #krate::TypedOp<'static>> #krate::__private::MethodsFor<__Op> for #ident
         where
             for<'a> <__Op as #krate::TypedOp<'static>>::At<'a>: #implementation<'a>,
         {
-            const METHODS: &'static #table = &#table { #(#entries)* };
+            const TABLE: &'static #table = &#table { #(#entries)* };
         }
     }
 }

@@ -43,6 +43,13 @@ pub trait ProbeFallback {
 
 impl<O, T: Trait> ProbeFallback for Probe<O, T> {}
 
+/// Stands in if an op's chain broke at an unknown trait, which is then the only error.
+pub trait Undescribed {
+    const __DESCRIBED: &'static OpDef = &OpDef::new("");
+}
+
+impl<O> Undescribed for O {}
+
 /// What the function in `= function(field)` may return.
 #[diagnostic::on_unimplemented(
     message = "a function that derives a field's type cannot return `{Self}`",

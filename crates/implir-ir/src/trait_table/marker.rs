@@ -80,9 +80,26 @@ pub trait Interface: Trait {
 }
 
 /// An interface whose methods the typed op `O` implements.
+#[diagnostic::on_unimplemented(
+    message = "`{O}` does not implement the methods of the interface `{Self}`",
+    label = "needs an `impl`",
+    note = "write `impl<'a> {Self}Impl<'a> for TheOp<'a> {{ ... }}`"
+)]
 pub trait ImplementedBy<O>: Interface {
     /// The op's methods.
     const METHODS: &'static Self::Methods;
+}
+
+/// What an interface's expansion implements. It cannot carry the attribute below itself, because a
+/// user's module called `diagnostic` would capture the attribute's path.
+pub trait MethodsFor<O>: Interface {
+    /// The op's methods.
+    const TABLE: &'static Self::Methods;
+}
+
+#[diagnostic::do_not_recommend]
+impl<I: MethodsFor<O>, O> ImplementedBy<O> for I {
+    const METHODS: &'static I::Methods = I::TABLE;
 }
 
 /// An [`Op`] of a known kind, as [`dialect!`](crate::dialect) declares it.

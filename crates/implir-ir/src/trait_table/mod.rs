@@ -21,6 +21,6 @@ pub use shape::{Part, ShapeRule};
 pub(crate) use table::TraitTable;
 
 pub(crate) mod plumbing {
-    pub use super::marker::{Always, Both, HasId, Id};
+    pub use super::marker::{Always, Both, HasId, Id, MethodsFor};
     pub use super::registry::DECLARED_TRAITS;
 }

@@ -1,1 +1,3 @@
 //! Out-of-tree dialects that use only `implir`.
+
+pub mod demo;

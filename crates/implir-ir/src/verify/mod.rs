@@ -23,6 +23,12 @@ impl Ir {
 }
 
 impl Op<'_> {
+    /// Checks an op that [owns its body](Op::owns_body), in time that does not grow with the module.
+    pub fn verify_function(self, symbols: &SymbolTables) -> Result {
+        fields::verify(self)?;
+        Verifier::new(symbols).function(self)
+    }
+
     /// Checks this op and everything in it.
     pub fn verify(self) -> Result {
         let mut functions = Vec::new();

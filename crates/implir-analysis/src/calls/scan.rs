@@ -1,0 +1,58 @@
+//! Finds the calls and the names in one function.
+
+use implir_ir::traits::{CallOpInterface, CallableOpInterface, Callee};
+use implir_ir::{Attr, Name, Op, OpId, SymbolTables};
+
+pub(super) struct Scan {
+    pub op: OpId,
+    pub calls: Vec<(OpId, Option<OpId>)>,
+    pub mentions: Vec<Name>,
+    pub nested: Vec<OpId>,
+    pub size: u64,
+}
+
+pub(super) fn scan(function: Op<'_>, symbols: &SymbolTables) -> Scan {
+    let mut scan = Scan {
+        op: function.id(),
+        calls: vec![],
+        mentions: vec![],
+        nested: vec![],
+        size: 0,
+    };
+    let mut walk = function.walk();
+    while let Some(op) = walk.next() {
+        scan.size += u64::from(op != function);
+        if op.has_trait::<CallableOpInterface>() && op != function {
+            scan.nested.push(op.id());
+            walk.skip_regions();
+            continue;
+        }
+        let earlier = scan.mentions.len();
+        op.for_each_symbol_use(|name| scan.mentions.push(name));
+        let Some(call) = op.interface::<CallOpInterface>() else {
+            continue;
+        };
+        let resolve = |user: Op<'_>, reference: Attr| {
+            let target = symbols.resolve(user, reference)?;
+            target
+                .has_trait::<CallableOpInterface>()
+                .then(|| target.id())
+        };
+        let target = match call.target() {
+            Callee::Value(value) => value
+                .defining_op()
+                .and_then(|op| resolve(op, op.constant()?)),
+            Callee::Symbol(reference) => resolve(op, reference).inspect(|_| {
+                let leaf = reference.as_symbol().map(|reference| reference.leaf());
+                if let Some(at) = scan.mentions[earlier..]
+                    .iter()
+                    .position(|name| Some(*name) == leaf)
+                {
+                    scan.mentions.swap_remove(earlier + at);
+                }
+            }),
+        };
+        scan.calls.push((op.id(), target));
+    }
+    scan
+}

@@ -1,0 +1,253 @@
+//! Deciding every call of a module, callees first. Nothing is changed.
+
+use implir_analysis::calls::{CallGraph, NodeId, PARALLEL_FUNCTIONS};
+use implir_ir::traits::{CallOpInterface, CallOpInterfaceRef};
+use implir_ir::{HashMap, Ir, Op, OpId, RegionId};
+use rayon::prelude::*;
+
+use super::reason::{Reason, Refusal};
+use super::rules::Case;
+use super::scopes::{Lent, Wrap};
+use super::site::{Site, sites_of};
+use super::stack::{StackCheck, scope_of};
+use super::summary::{Summary, body_of};
+
+/// A call that may be inlined, for a [`Policy`] to accept or decline.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Candidate<'a> {
+    /// The call.
+    pub call: Op<'a>,
+    /// The function that it calls.
+    pub callee: Op<'a>,
+    /// The ops of the caller, with the calls accepted so far inlined.
+    pub caller_size: u64,
+    /// The ops of the callee, with its accepted calls inlined.
+    pub callee_size: u64,
+}
+
+/// Says which legal calls are worth inlining. It is asked callees first, in the order of the text.
+pub trait Policy {
+    /// Whether to inline this call.
+    fn accepts(&mut self, candidate: Candidate<'_>) -> bool;
+}
+
+impl<F: FnMut(Candidate<'_>) -> bool> Policy for F {
+    fn accepts(&mut self, candidate: Candidate<'_>) -> bool {
+        self(candidate)
+    }
+}
+
+/// How one call is inlined.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Choice {
+    pub callee: NodeId,
+    pub wrap: Wrap,
+}
+
+/// The verdict on every call of a module.
+pub(super) struct Decisions {
+    pub graph: CallGraph,
+    pub summaries: Vec<Summary>,
+    pub accepted: HashMap<OpId, Choice>,
+    pub refused: HashMap<OpId, Vec<Refusal>>,
+    pub lent: Lent,
+}
+
+/// A function whose expansion does no more than this many calls per op of its own may collapse.
+const COLLAPSED_CALLS: u64 = 4;
+
+impl Decisions {
+    pub fn new(ir: &Ir, graph: CallGraph, may_wrap: bool, policy: &mut dyn Policy) -> Self {
+        let mut is_called = vec![false; graph.ids().len()];
+        for target in graph
+            .ids()
+            .flat_map(|node| &graph[node].calls)
+            .filter_map(|call| call.target)
+        {
+            is_called[target.index()] = true;
+        }
+        let study = |node: &NodeId| {
+            let summary = is_called[node.index()].then(|| Summary::of(ir.op(graph[*node].op)));
+            (summary.unwrap_or_default(), sites_of(ir, &graph[*node]))
+        };
+        let nodes: Vec<NodeId> = graph.ids().collect();
+        let (summaries, sites): (Vec<Summary>, Vec<Vec<Site>>) = if nodes.len() < PARALLEL_FUNCTIONS
+        {
+            nodes.iter().map(study).unzip()
+        } else {
+            nodes.par_iter().map(study).unzip()
+        };
+        let accepted = HashMap::with_capacity(sites.iter().map(Vec::len).sum());
+        let lent = Lent::new(ir.context());
+        let mut decisions = Decisions {
+            graph,
+            summaries,
+            accepted,
+            refused: HashMap::new(),
+            lent,
+        };
+        for position in 0..nodes.len() {
+            let node = decisions.graph.bottom_up()[position];
+            decisions.decide(ir, node, &sites[node.index()], may_wrap, policy);
+        }
+        decisions
+    }
+
+    fn decide(
+        &mut self,
+        ir: &Ir,
+        node: NodeId,
+        sites: &[Site],
+        may_wrap: bool,
+        policy: &mut dyn Policy,
+    ) {
+        if sites.is_empty() {
+            return;
+        }
+        let Decisions {
+            graph,
+            summaries,
+            accepted,
+            refused,
+            lent,
+        } = self;
+        let (calls, function) = (&graph[node].calls, ir.op(graph[node].op));
+        let mut caller = std::mem::take(&mut summaries[node.index()]);
+        let own_ops = caller.ops;
+        caller.reaches_unknown = calls.iter().any(|call| {
+            call.target
+                .is_none_or(|t| summaries[t.index()].reaches_unknown)
+        });
+        let caller_may_recurse = caller.reaches_unknown || !graph.cycle_of(node).is_empty();
+        let caller_depth = function.ancestors().count() + 1;
+        let mut caller_size = graph[node].size;
+        let mut blocks_added = HashMap::<RegionId, u64>::new();
+        let mut stack = StackCheck::default();
+
+        for (site, call) in sites.iter().zip(calls) {
+            let op = ir
+                .op(call.op)
+                .interface::<CallOpInterface>()
+                .expect("the graph holds calls");
+            let region = op.parent_region().expect("a call is in a region").id();
+            let unknown = || vec![Reason::UnknownTarget.at(op.loc())];
+            let verdict = call.target.ok_or_else(unknown).and_then(|target| {
+                let callee = &summaries[target.index()];
+                let case = Case {
+                    graph,
+                    call: op,
+                    site: *site,
+                    target,
+                    callee,
+                    lent: *lent,
+                    may_wrap,
+                    caller_depth,
+                    caller_may_recurse,
+                    blocks_added: blocks_added.get(&region).copied().unwrap_or(0),
+                };
+                let wrap = case.judge(|| {
+                    let targets = once_cell::unsync::Lazy::new(|| {
+                        calls
+                            .iter()
+                            .map(|call| (call.op, call.target))
+                            .collect::<HashMap<_, _>>()
+                    });
+                    stack.hazard(*op, scope_of(*op, function), |other| {
+                        let target = targets.get(&other.id()).copied().flatten();
+                        target.is_some_and(|t| {
+                            body_of(ir.op(graph[t].op)).is_some() && summaries[t.index()].is_leaf()
+                        })
+                    })
+                })?;
+                let candidate = Candidate {
+                    call: *op,
+                    callee: ir.op(graph[target].op),
+                    caller_size,
+                    callee_size: callee.ops,
+                };
+                if !policy.accepts(candidate) {
+                    return Err(vec![Reason::Policy.at(op.loc())]);
+                }
+                Ok(Choice {
+                    callee: target,
+                    wrap,
+                })
+            });
+            match verdict {
+                Ok(choice) => {
+                    let callee = &summaries[choice.callee.index()];
+                    caller_size = caller_size.saturating_add(callee.ops).saturating_sub(1);
+                    if choice.wrap.count() == 0 && callee.added_blocks > 0 {
+                        let added = blocks_added.entry(region).or_default();
+                        *added = added.saturating_add(callee.added_blocks);
+                    }
+                    absorb(&mut caller, function, op, *site, callee, choice.wrap);
+                    accepted.insert(call.op, choice);
+                }
+                Err(refusals) => {
+                    caller.keep(*op, site.depth == 0);
+                    caller.has_calls = true;
+                    refused.insert(call.op, refusals);
+                }
+            }
+        }
+        // Otherwise a doubling tree of calls over an empty leaf would take forever to emit nothing.
+        caller.collapses =
+            caller.calls > 0 && caller.ops <= own_ops && caller.calls <= COLLAPSED_CALLS * own_ops;
+        if caller.collapses {
+            caller.calls = 0;
+        }
+        summaries[node.index()] = caller;
+    }
+
+    /// The ops that inlining a call creates, and the calls that it expands.
+    pub fn cost(&self, choice: Choice) -> (u64, u64) {
+        cost(&self.summaries[choice.callee.index()], choice.wrap)
+    }
+}
+
+fn cost(callee: &Summary, wrap: Wrap) -> (u64, u64) {
+    (
+        callee.ops.saturating_add(2 * wrap.count() as u64),
+        callee.calls.saturating_add(1),
+    )
+}
+
+/// Makes the caller's summary that of the caller with this call inlined.
+fn absorb(
+    caller: &mut Summary,
+    function: Op<'_>,
+    call: CallOpInterfaceRef<'_>,
+    site: Site,
+    callee: &Summary,
+    wrap: Wrap,
+) {
+    let (ops, calls) = cost(callee, wrap);
+    caller.ops = caller.ops.saturating_sub(1).saturating_add(ops);
+    caller.calls = caller.calls.saturating_add(calls);
+    caller.depth = caller.depth.max(site.depth + wrap.count() + callee.depth);
+    caller.height = caller.height.max(callee.height + 1);
+    caller.has_effects |= callee.has_effects;
+    caller.has_calls |= callee.has_calls;
+    caller.allocation = caller.allocation.or(callee.allocation);
+    if callee.frame_allocation.is_some() && !wrap.stack && scope_of(*call, function) == function {
+        caller.frame_allocation = caller.frame_allocation.or(callee.frame_allocation);
+    }
+    if site.depth + wrap.count() == 0 {
+        caller.blocks = caller.blocks.saturating_add(callee.added_blocks);
+        caller.added_blocks = caller.added_blocks.saturating_add(callee.added_blocks);
+        callee
+            .anchored
+            .iter()
+            .for_each(|op| caller.anchor(call.ir().op(*op)));
+    }
+    if !callee.conditional.is_empty() {
+        caller.conditional.extend(&callee.conditional);
+        caller.conditional.sort_unstable();
+        caller.conditional.dedup();
+    }
+    if let (Some(needs), Some(body)) = (&callee.affine, body_of(function)) {
+        needs.add_to(&mut caller.affine, body, *call, call.call_arguments());
+    }
+}

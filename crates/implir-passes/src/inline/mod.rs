@@ -1,0 +1,245 @@
+//! The inliner. It knows ops through traits and interfaces alone.
+//!
+//! Legality ([`Legality`]), policy ([`Policy`]) and mechanism are separate. Functions are summarised
+//! and their calls decided callees first, without changing anything. Then only the functions that
+//! survive are expanded, callers first and from the unchanged callees, so the work is linear in
+//! the size of the output.
+
+mod affine;
+mod decide;
+mod dot;
+mod expand;
+mod legality;
+mod pass;
+mod reason;
+mod rules;
+mod schedule;
+mod scopes;
+mod site;
+mod stack;
+mod summary;
+mod template;
+
+pub use decide::{Candidate, Policy};
+pub use legality::{Legality, Plan, legality};
+pub use pass::{ExplainInline, Inline};
+pub use reason::{Reason, Refusal, StackHazard, add_refusals, explain};
+pub use scopes::Wrap;
+
+use implir_analysis::calls::{CallGraph, NodeId};
+use implir_ir::traits::{CallOpInterface, CallableOpInterface, Callee};
+use implir_ir::{Builder, Diagnostic, Ir, Loc, Op, OpId, Result, Visibility};
+
+use decide::Decisions;
+use schedule::{Budget, Schedule};
+
+/// The growth that is allowed however small the input is.
+const LEAST_BUDGET: u64 = 500_000;
+/// The growth that is allowed per op of the input.
+const BUDGET_PER_OP: u64 = 20;
+
+/// How to inline.
+#[derive(Clone, Copy, Default, Debug)]
+#[non_exhaustive]
+pub struct InlineOptions {
+    /// Put a callee inside a scope op where only that makes inlining legal.
+    pub wrap: bool,
+    /// The most ops to create. By default the larger of 500,000 and 20 times the input.
+    pub budget: Option<u64>,
+    /// The most rounds. A further round inlines the calls whose targets the last one made known.
+    pub max_rounds: Option<u32>,
+    /// Inline only callees of at most this percentage of their caller's size.
+    pub threshold: Option<u32>,
+}
+
+impl InlineOptions {
+    fn budget_for(&self, graph: &CallGraph) -> Budget {
+        let default = || {
+            LEAST_BUDGET.max(BUDGET_PER_OP * graph.ids().map(|node| graph[node].size).sum::<u64>())
+        };
+        Budget::new(self.budget.unwrap_or_else(default))
+    }
+
+    fn admits(&self, candidate: Candidate<'_>) -> bool {
+        self.threshold.is_none_or(|threshold| {
+            // MLIR counts the callee's terminator.
+            let percent = candidate.callee_size.saturating_add(1).saturating_mul(100)
+                / candidate.caller_size.max(1);
+            threshold > 0 && percent <= u64::from(threshold)
+        })
+    }
+}
+
+/// Inlines every call of a module that is legal, accepted and within the budget, and erases the
+/// private functions that nothing names any more.
+pub struct Inliner<'p> {
+    options: InlineOptions,
+    policy: Option<Box<dyn Policy + 'p>>,
+    /// What is left. Several runs share it.
+    budget: Option<Budget>,
+    over_budget: Option<Loc>,
+}
+
+/// What one round did.
+struct Round {
+    changed: bool,
+    leaves_calls: bool,
+    /// Whether it may have made a target known, or left a function that nothing names.
+    opens_more: bool,
+}
+
+/// Simplifies the given functions.
+type CleanUp<'c> = &'c mut dyn FnMut(&mut Ir, &[OpId]) -> Result;
+
+impl<'p> Inliner<'p> {
+    /// An inliner that accepts every legal call.
+    pub fn new(options: InlineOptions) -> Self {
+        Inliner {
+            options,
+            policy: None,
+            budget: None,
+            over_budget: None,
+        }
+    }
+
+    /// Inlines only the legal calls that `policy` accepts.
+    #[must_use]
+    pub fn with_policy(self, policy: impl Policy + 'p) -> Self {
+        Inliner {
+            policy: Some(Box::new(policy)),
+            ..self
+        }
+    }
+
+    /// Inlines in the whole module, and says whether anything changed.
+    pub fn run(&mut self, ir: &mut Ir) -> bool {
+        self.run_in(ir, ir.module().id(), None)
+            .is_ok_and(|changed| changed)
+    }
+
+    /// The place of the first call that the budget did not cover.
+    pub fn over_budget(&self) -> Option<Loc> {
+        self.over_budget
+    }
+
+    /// A remark for each call in `module`, which says why it remains.
+    pub fn explain(&mut self, module: Op<'_>) -> Vec<Diagnostic> {
+        let decisions = self.decide(module.ir(), CallGraph::new(module));
+        let stopped = if self.over_budget.is_some() {
+            Reason::Budget
+        } else {
+            Reason::OutOfRounds
+        };
+        let calls = module.walk().filter(|op| op.has_trait::<CallOpInterface>());
+        let remark = |call: Op<'_>| match decisions.refused.get(&call.id()) {
+            Some(refusals) => explain(call, refusals),
+            None => explain(call, &[stopped.clone().at(call.loc())]),
+        };
+        calls.map(remark).collect()
+    }
+
+    fn run_in(
+        &mut self,
+        ir: &mut Ir,
+        module: OpId,
+        mut clean_up: Option<CleanUp<'_>>,
+    ) -> Result<bool> {
+        let functions = |ir: &Ir, wanted: fn(Op<'_>) -> bool| -> Vec<OpId> {
+            let all = ir
+                .op(module)
+                .walk_outside_functions()
+                .filter(|op| op.has_trait::<CallableOpInterface>());
+            all.filter(|op| wanted(*op)).map(Op::id).collect()
+        };
+        // A helper that is simplified first is simplified once, rather than in each of its copies.
+        if let Some(clean_up) = &mut clean_up {
+            let helpers = functions(ir, |op| op.visibility() != Visibility::Public);
+            clean_up(ir, &helpers)?;
+        }
+        let mut changed = false;
+        for number in 0..self.options.max_rounds.unwrap_or(u32::MAX).max(1) {
+            let round = self.round(ir, module);
+            changed |= round.changed;
+            let mut goes_on = round.changed && round.opens_more;
+            if let Some(clean_up) = clean_up.as_mut().filter(|_| round.changed || number == 0) {
+                let all = functions(ir, |_| true);
+                clean_up(ir, &all)?;
+                goes_on |= round.leaves_calls || round.opens_more;
+            }
+            if !goes_on {
+                break;
+            }
+        }
+        Ok(changed)
+    }
+
+    fn decide(&mut self, ir: &Ir, graph: CallGraph) -> Decisions {
+        let (options, policy) = (self.options, &mut self.policy);
+        let mut accepts = |candidate: Candidate<'_>| {
+            options.admits(candidate)
+                && policy
+                    .as_mut()
+                    .is_none_or(|policy| policy.accepts(candidate))
+        };
+        Decisions::new(ir, graph, options.wrap, &mut accepts)
+    }
+
+    fn round(&mut self, ir: &mut Ir, module: OpId) -> Round {
+        let mut graph = CallGraph::new(ir.op(module));
+        let made_static = make_calls_static(ir, &graph);
+        if made_static {
+            graph = CallGraph::new(ir.op(module));
+        }
+        let mut budget = self
+            .budget
+            .unwrap_or_else(|| self.options.budget_for(&graph));
+        let decisions = self.decide(ir, graph);
+        let mut schedule = Schedule::for_module(ir, &decisions, &mut budget);
+        self.budget = Some(budget);
+        self.over_budget = self
+            .over_budget
+            .or(schedule.over_budget.map(|call| ir.op(call).loc()));
+        let edits = schedule.inline(ir) + schedule.erase_dead(ir);
+        Round {
+            changed: made_static || edits > 0,
+            leaves_calls: schedule.leaves_calls(),
+            opens_more: schedule.keeps_named
+                || decisions
+                    .summaries
+                    .iter()
+                    .any(|summary| summary.reaches_unknown),
+        }
+    }
+}
+
+/// Turns dynamic calls of constant functions into static calls, and says whether there were any.
+fn make_calls_static(ir: &mut Ir, graph: &CallGraph) -> bool {
+    let mut changed = false;
+    let with_constants = graph
+        .ids()
+        .filter(|node: &NodeId| !graph[*node].mentions.is_empty());
+    for call in with_constants
+        .flat_map(|node| &graph[node].calls)
+        .filter(|call| call.target.is_some())
+    {
+        let Some(op) = ir.op(call.op).interface::<CallOpInterface>() else {
+            continue;
+        };
+        let Callee::Value(callee) = op.target() else {
+            continue;
+        };
+        let Some((constant, function)) = callee.defining_op().map(Op::id).zip(callee.constant())
+        else {
+            continue;
+        };
+        let build = op.methods().build_static;
+        if let Some(direct) = build(&mut Builder::before(ir, call.op), call.op, function) {
+            ir.replace_op(call.op, &ir.op(direct).results().id_list());
+            if ir.op(constant).is_trivially_dead() {
+                ir.erase(constant);
+            }
+            changed = true;
+        }
+    }
+    changed
+}

@@ -1,0 +1,189 @@
+//! What legality needs to know of a function, as it will be after its own calls are inlined.
+
+use implir_ir::traits::{
+    AffineOperands, CallOpInterface, CallableOpInterface, ConditionallyInlinable, HasParent,
+    Inlinable, IsolatedFromAbove, NeverReturns, ReturnLike, Terminator,
+};
+use implir_ir::{Loc, Op, OpId, Region, grow_stack};
+use smallvec::SmallVec;
+
+use super::affine::AffineNeeds;
+use super::reason::{Reason, Refusal};
+use super::stack::{allocates_on_stack, frees_stack};
+
+#[derive(Default)]
+pub(super) struct Summary {
+    /// The ops that inlining it creates, with any branches that replace its returns.
+    pub ops: u64,
+    /// The calls that are expanded on the way.
+    pub calls: u64,
+    /// The blocks that it has.
+    pub blocks: u64,
+    /// The blocks that inlining it adds to the region of the call.
+    pub added_blocks: u64,
+    /// How deeply regions nest in it.
+    pub depth: usize,
+    /// The longest chain of inlined calls below it.
+    pub height: u32,
+    /// Whether its own calls are inlined in place before it is copied.
+    pub collapses: bool,
+    /// What rules out every call of it.
+    pub obstacle: Option<Box<Refusal>>,
+    /// One return for each list of types that it returns.
+    pub returns: SmallVec<[OpId; 1]>,
+    /// Of each kind of top-level op that constrains its parent, one.
+    pub anchored: Vec<OpId>,
+    /// The ops that must be asked at each call.
+    pub conditional: Vec<OpId>,
+    /// A stack allocation that only its return frees.
+    pub frame_allocation: Option<Loc>,
+    /// Any stack allocation.
+    pub allocation: Option<Loc>,
+    pub has_effects: bool,
+    pub has_calls: bool,
+    /// Whether it can reach a call whose target is not known.
+    pub reaches_unknown: bool,
+    pub affine: Option<Box<AffineNeeds>>,
+}
+
+/// What an op inherits from the ops around it in the function.
+#[derive(Clone, Copy)]
+struct Nesting {
+    depth: usize,
+    in_stack_scope: bool,
+}
+
+impl Summary {
+    /// Looks at a function's own ops. Its calls are added as they are decided.
+    pub fn of(function: Op<'_>) -> Summary {
+        let mut summary = Summary::default();
+        let Some(body) = body_of(function) else {
+            return summary;
+        };
+        summary.region(
+            body,
+            body,
+            Nesting {
+                depth: 0,
+                in_stack_scope: false,
+            },
+        );
+        summary.blocks = body.len() as u64;
+        if !is_straight(body) {
+            summary.added_blocks = summary.blocks;
+        } else {
+            summary.ops -= 1;
+        }
+        if !function.has_trait::<IsolatedFromAbove>() {
+            let captures = |op: &Op<'_>| {
+                op.operands()
+                    .iter()
+                    .any(|value| !body.contains(value.parent_region()))
+            };
+            if let Some(op) = body.walk().find(captures) {
+                summary.obstruct(Reason::CapturesValue, op);
+            }
+        }
+        summary
+    }
+
+    fn region(&mut self, body: Region<'_>, region: Region<'_>, nesting: Nesting) {
+        self.depth = self.depth.max(nesting.depth);
+        for op in region.ops() {
+            self.ops += 1;
+            if nesting.depth == 0 && op.has_trait::<ReturnLike>() {
+                let same_types = |known: &OpId| {
+                    op.ir()
+                        .op(*known)
+                        .operands()
+                        .types()
+                        .eq(op.operands().types())
+                };
+                if !self.returns.iter().any(same_types) {
+                    self.returns.push(op.id());
+                }
+                continue;
+            }
+            if !op.has_trait::<CallOpInterface>() {
+                self.keep(op, nesting.depth == 0);
+            }
+            if allocates_on_stack(op) {
+                self.allocation.get_or_insert(op.loc());
+                if !nesting.in_stack_scope {
+                    self.frame_allocation.get_or_insert(op.loc());
+                }
+            }
+            if let Some(affine) = op.interface::<AffineOperands>() {
+                AffineNeeds::add_op(&mut self.affine, body, affine);
+            }
+            if op.has_regions() {
+                let in_stack_scope = nesting.in_stack_scope || frees_stack(op);
+                let inner = Nesting {
+                    depth: nesting.depth + 1,
+                    in_stack_scope,
+                };
+                grow_stack(|| {
+                    op.regions()
+                        .iter()
+                        .for_each(|region| self.region(body, region, inner))
+                });
+            }
+        }
+        if nesting.depth == 0
+            && let Some(open) = region.blocks().find(|block| block.terminator().is_none())
+        {
+            self.obstruct(Reason::CannotBranch, open.parent_op());
+        }
+    }
+
+    /// Accounts for an op that is copied as it is.
+    pub fn keep(&mut self, op: Op<'_>, is_top_level: bool) {
+        let has_effects = !op.own_effects().is_some_and(|effects| effects.is_empty());
+        let leaves = is_top_level && op.has_trait::<Terminator>() && op.successors().is_empty();
+        self.has_effects |= has_effects;
+        if !op.is_registered() {
+            self.obstruct(Reason::Unregistered { op: op.name() }, op);
+        } else if leaves && !op.has_trait::<NeverReturns>() {
+            self.obstruct(Reason::UnknownExit { op: op.name() }, op);
+        } else if op.has_trait::<CallableOpInterface>() {
+            self.obstruct(Reason::NotInlinable { op: op.name() }, op);
+        } else if op.has_trait::<ConditionallyInlinable>() {
+            self.conditional.push(op.id());
+        } else if (has_effects || op.has_regions()) && !op.has_trait::<Inlinable>() {
+            self.obstruct(Reason::NotInlinable { op: op.name() }, op);
+        }
+        if is_top_level && op.has_trait::<HasParent>() {
+            self.anchor(op);
+        }
+    }
+
+    pub fn anchor(&mut self, op: Op<'_>) {
+        if !self
+            .anchored
+            .iter()
+            .any(|known| op.ir().op(*known).kind().id() == op.kind().id())
+        {
+            self.anchored.push(op.id());
+        }
+    }
+
+    fn obstruct(&mut self, reason: Reason, op: Op<'_>) {
+        self.obstacle
+            .get_or_insert_with(|| Box::new(reason.at(op.loc())));
+    }
+
+    /// Whether it leaves nothing behind that takes stack memory.
+    pub fn is_leaf(&self) -> bool {
+        !self.has_calls && self.allocation.is_none()
+    }
+}
+
+pub(super) fn body_of(function: Op<'_>) -> Option<Region<'_>> {
+    function.interface::<CallableOpInterface>()?.callable_body()
+}
+
+/// Whether a body is one block that returns, so that it needs no branch.
+pub(super) fn is_straight(body: Region<'_>) -> bool {
+    let last = body.entry().and_then(|entry| entry.last());
+    body.len() == 1 && last.is_some_and(|last| last.has_trait::<ReturnLike>())
+}

@@ -1,0 +1,1 @@
+//! End-to-end tests. They share one binary, since linking is slow.

@@ -1,0 +1,12 @@
+//! Runs the Rust code in the manual as doctests.
+
+macro_rules! pages {
+    ($($name:ident $path:literal;)*) => {$(
+        #[doc = include_str!(concat!("../../", $path))]
+        mod $name {}
+    )*};
+}
+
+pages! {
+    readme "README.md";
+}

@@ -65,6 +65,9 @@ op_trait! {
 
     /// All variadic result fields have the same number of results.
     pub trait SameVariadicResultSize core(12);
+
+    /// The generic form writes these declared attributes among the undeclared ones, not in `<{...}>`.
+    pub trait OutsideProperties<Fields: Names> core(15);
 }
 
 /// What every op with [`SingleBlock`] can do, whether it names that trait or one that implies it.

@@ -162,6 +162,7 @@ impl<'s, 'i> OpParser<'s, 'i> {
             current: Current {
                 kind: ir.module().kind().id(),
                 region_body: None,
+                names_results: false,
             },
             parser,
             ir,

@@ -57,6 +57,7 @@ struct Current {
     kind: KindId,
     /// Where its regions are stored, once it has one.
     region_body: Option<u32>,
+    names_results: bool,
 }
 
 /// Reads the custom form of an op. It dereferences to a [`Parser`], which reads everything else.
@@ -83,6 +84,11 @@ impl<'s> OpParser<'s, '_> {
     /// The same, for a parser that adds blocks or ops to a region that it has read.
     pub fn ir_mut(&mut self) -> &mut Ir {
         self.ir
+    }
+
+    /// Whether the text gives names to the results of the op that is being read.
+    pub fn names_results(&self) -> bool {
+        self.current.names_results
     }
 
     /// Whether an operand comes next.

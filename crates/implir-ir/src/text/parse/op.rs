@@ -37,6 +37,7 @@ impl<'s> OpParser<'s, '_> {
         let inner = Current {
             kind: kind.id(),
             region_body: None,
+            names_results: !names.is_empty(),
         };
         let outer = std::mem::replace(&mut self.current, inner);
         if generic {

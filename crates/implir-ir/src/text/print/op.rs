@@ -2,6 +2,7 @@
 
 use super::{OpPrinter, RegionStyle, attributes_where};
 use crate::ir::ROOT;
+use crate::traits::OutsideProperties;
 use crate::{Attr, Name, Op, Syntax, format};
 
 impl OpPrinter<'_> {
@@ -95,7 +96,11 @@ impl OpPrinter<'_> {
             self.comma_separated(op.successors().iter(), Self::successor);
             self.text("]");
         }
-        self.properties(op, |_, _| true);
+        let outside = op.trait_params::<OutsideProperties>();
+        let outside = outside
+            .and_then(|params| params.first()?.as_names())
+            .unwrap_or_default();
+        self.properties(op, |name, _| !outside.contains(&name));
         if op.has_regions() {
             self.text(" (");
             self.comma_separated(op.regions().iter(), |p, r| {
@@ -103,7 +108,12 @@ impl OpPrinter<'_> {
             });
             self.text(")");
         }
-        if !op.attributes().is_empty() {
+        if !outside.is_empty() {
+            let is_declared = |name: &str| op.kind().property_slot(name).is_some();
+            self.attr_dict_where(op, false, |name, _| {
+                outside.contains(&name) || !is_declared(name)
+            });
+        } else if !op.attributes().is_empty() {
             self.text(" ");
             self.dictionary(op.attributes());
         }

@@ -1,14 +1,28 @@
 //! MLIR's core dialects, written in the implir DSL with nothing that an outside crate lacks.
 
+pub mod arith;
 pub mod cf;
 pub mod func;
+pub mod index;
 pub mod index_list;
+pub mod math;
 pub mod scf;
+pub mod ub;
+
+mod numbers;
 
 use implir_ir::{Context, ContextBuilder, DialectDef};
 
 /// Every bundled dialect but `builtin`, which every context has.
-pub static ALL: &[&DialectDef] = &[&func::DIALECT, &cf::DIALECT, &scf::DIALECT];
+pub static ALL: &[&DialectDef] = &[
+    &func::DIALECT,
+    &cf::DIALECT,
+    &scf::DIALECT,
+    &arith::DIALECT,
+    &math::DIALECT,
+    &index::DIALECT,
+    &ub::DIALECT,
+];
 
 /// The start of a context with every bundled dialect, to which more can be added.
 pub fn context_builder() -> ContextBuilder {

@@ -1,0 +1,73 @@
+//! `arith.constant`.
+
+use std::fmt::Write;
+
+use implir_ir::prelude::*;
+
+use super::ConstantOp;
+use crate::ub;
+
+impl ConstantOp<'_> {
+    /// Builds an integer of type `ty`.
+    pub fn int(b: &mut Builder<'_>, ty: Type, value: i64) -> ValueId {
+        ConstantOp::build(b, Attr::int(ty, value))
+    }
+
+    /// Builds an `index`.
+    pub fn index(b: &mut Builder<'_>, value: i64) -> ValueId {
+        ConstantOp::int(b, Type::INDEX, value)
+    }
+
+    /// Builds an `i1`.
+    pub fn bool(b: &mut Builder<'_>, value: bool) -> ValueId {
+        ConstantOp::build(b, Attr::bool(value))
+    }
+
+    /// Builds the float of type `ty` that is nearest to `value`.
+    pub fn float(b: &mut Builder<'_>, ty: Type, value: f64) -> ValueId {
+        ConstantOp::build(b, Attr::float(ty, value))
+    }
+}
+
+/// Why `value` cannot be an `arith.constant` of type `ty`.
+fn obstacle(value: Attr, ty: Type) -> Option<&'static str> {
+    if ty.is_integer() && !ty.is_signless_integer() {
+        Some("integer return type must be signless")
+    } else if value.as_int().is_some() || value.as_float().is_some() {
+        None
+    } else if !value.is_elements() {
+        Some("value must be an integer, float, or elements attribute")
+    } else if ty.as_vector().is_some_and(VectorType::is_scalable) && value.as_splat().is_none() {
+        Some(
+            "initializing scalable vectors with elements attribute is not supported unless it's \
+             a vector splat",
+        )
+    } else {
+        None
+    }
+}
+
+pub(super) fn verify(op: ConstantOp<'_>) -> Result {
+    obstacle(op.value(), op.result().ty()).map_or(Ok(()), |reason| Err(op.error(reason)))
+}
+
+pub(crate) fn make_constant(b: &mut Builder<'_>, value: Attr, ty: Type) -> Option<ValueId> {
+    if value.ty() == Some(ty) && obstacle(value, ty).is_none() {
+        return Some(ConstantOp::build(b, value));
+    }
+    ub::make_poison(b, value, ty)
+}
+
+pub(super) fn name(op: ConstantOp<'_>, namer: &mut Namer) {
+    let name = namer.start(0);
+    let written = match op.value().kind() {
+        AttrKind::Integer(value, Type::I1) => write!(name, "{}", !value.is_zero()),
+        AttrKind::Integer(value, ty) => match (value.to_i64(), ty.bit_width()) {
+            (Some(value), None) => write!(name, "c{value}"),
+            (Some(value), Some(width)) => write!(name, "c{value}_i{width}"),
+            (None, _) => write!(name, "c{}_{ty}", value.signed()),
+        },
+        _ => name.write_str("cst"),
+    };
+    written.expect("a string takes any text");
+}

@@ -1,1 +1,4 @@
 //! End-to-end tests. They share one binary, since linking is slow.
+
+mod formats;
+mod parametric;

@@ -1,5 +1,6 @@
 //! MLIR's core dialects, written in the implir DSL with nothing that an outside crate lacks.
 
+pub mod affine;
 pub mod arith;
 pub mod cf;
 pub mod func;
@@ -10,6 +11,7 @@ pub mod scf;
 pub mod ub;
 
 mod numbers;
+mod structured;
 
 use implir_ir::{Context, ContextBuilder, DialectDef};
 
@@ -22,6 +24,7 @@ pub static ALL: &[&DialectDef] = &[
     &math::DIALECT,
     &index::DIALECT,
     &ub::DIALECT,
+    &affine::DIALECT,
 ];
 
 /// The start of a context with every bundled dialect, to which more can be added.

@@ -6,21 +6,7 @@ use smallvec::smallvec;
 use super::{
     ConditionOp, ExecuteRegionOp, ForOp, ForallOp, IfOp, IndexSwitchOp, ParallelOp, WhileOp,
 };
-
-/// For an op that runs one of its regions once. An empty region stands for doing nothing.
-fn one_of_regions<'a>(op: Op<'a>, from: Option<Region<'a>>) -> RegionTargets<'a> {
-    let target = |region: Region<'a>| {
-        if region.is_empty() {
-            RegionTarget::leave(op)
-        } else {
-            RegionTarget::enter(region)
-        }
-    };
-    match from {
-        Some(_) => smallvec![RegionTarget::leave(op)],
-        None => op.regions().iter().map(target).collect(),
-    }
-}
+use crate::structured::{loop_targets, one_of_regions};
 
 /// For a loop whose terminator combines the results, so that no edge forwards a value.
 fn parallel_targets(op: Op<'_>) -> RegionTargets<'_> {
@@ -51,11 +37,7 @@ impl<'a> RegionBranchOpInterfaceImpl<'a> for ExecuteRegionOp<'a> {
 
 impl<'a> RegionBranchOpInterfaceImpl<'a> for ForOp<'a> {
     fn targets(self, _: Option<Region<'a>>) -> RegionTargets<'a> {
-        let again = RegionTarget {
-            region: Some(self.body_region()),
-            inputs: self.carried(),
-        };
-        smallvec![again, RegionTarget::leave(self)]
+        loop_targets(*self, self.carried())
     }
 
     fn entry_operands(self) -> Values<'a> {

@@ -1,98 +1,13 @@
 //! The custom forms that no format can express.
 
 use implir_ir::prelude::*;
-use smallvec::SmallVec;
 
 use super::{ExecuteRegionOp, ForOp, ForallOp, IfOp, InParallelOp, ParallelOp, WhileOp};
 use crate::index_list::{parse_index_list_in, print_index_items};
-
-type Arguments = SmallVec<[Argument; 4]>;
-
-/// Reads a region that gets the op's implicit terminator even if it is written empty.
-fn parse_body(p: &mut OpParser<'_, '_>, state: &mut OpState, arguments: &[Argument]) -> Result {
-    let region = p.region(arguments)?;
-    p.ensure_terminator(region);
-    state.regions.push(region);
-    Ok(())
-}
-
-/// Writes a region, with its terminator only if the op has results.
-fn print_body(p: &mut OpPrinter<'_>, region: Region<'_>) {
-    let terminators = !region.parent_op().results().is_empty();
-    p.region_as(
-        region,
-        RegionStyle {
-            terminators,
-            ..RegionStyle::BARE
-        },
-    );
-}
-
-/// Reads `keyword(%a = %x) -> (types)` if it comes next. Sets the result types.
-fn parse_carried(
-    p: &mut OpParser<'_, '_>,
-    state: &mut OpState,
-    keyword: &str,
-) -> Result<(Arguments, OperandList)> {
-    if !p.eat_keyword(keyword) {
-        return Ok(Default::default());
-    }
-    let (mut arguments, operands) = p.assignments()?;
-    state.results = p.optional_arrow_types()?;
-    if arguments.len() != state.results.len() {
-        return Err(Diagnostic::error(
-            state.loc,
-            "mismatch in number of loop-carried values and defined values",
-        ));
-    }
-    for (argument, ty) in arguments.iter_mut().zip(&state.results) {
-        argument.ty = *ty;
-    }
-    Ok((arguments, operands))
-}
-
-fn print_carried(
-    p: &mut OpPrinter<'_>,
-    keyword: &str,
-    arguments: Values<'_>,
-    operands: Values<'_>,
-) {
-    if !operands.is_empty() {
-        p.text(keyword);
-        p.assignments(arguments, operands);
-        print_bracketed_results(p, operands);
-    }
-}
-
-fn print_bracketed_results(p: &mut OpPrinter<'_>, results: Values<'_>) {
-    if !results.is_empty() {
-        p.text(" -> (");
-        p.types(results.types());
-        p.text(")");
-    }
-}
-
-fn print_results(p: &mut OpPrinter<'_>, results: Values<'_>) {
-    if !results.is_empty() {
-        p.text(" -> ");
-        p.result_types(results.types());
-    }
-}
-
-fn print_list(p: &mut OpPrinter<'_>, opening: &str, values: Values<'_>) {
-    p.text(opening);
-    p.values(values);
-    p.text(")");
-}
-
-fn parse_counters(p: &mut OpParser<'_, '_>) -> Result<Arguments> {
-    let mut counters = Arguments::new();
-    p.parenthesized(|p| {
-        p.argument_of(Type::INDEX)
-            .map(|counter| counters.push(counter))
-    })?;
-    Ok(counters)
-}
+use crate::structured::{
+    parse_body, parse_carried, parse_counters, print_body, print_bracketed_results, print_carried,
+    print_list, print_results,
+};
 
 pub(super) fn parse_for(p: &mut OpParser<'_, '_>, state: &mut OpState) -> Result {
     if p.eat_keyword("unsigned") {

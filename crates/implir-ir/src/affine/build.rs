@@ -80,17 +80,20 @@ fn sum(lhs: AffineExpr, rhs: AffineExpr) -> Option<AffineExpr> {
     }
 }
 
-/// `x - (x floordiv q) * q` is `x mod q`.
+/// `x - (x floordiv q) * q` is `x mod q`, also when `x` is the last term of a sum.
 fn difference_as_remainder(lhs: AffineExpr, rhs: AffineExpr) -> Option<AffineExpr> {
-    let (term, factor) = rhs.by_constant(AffineOp::Mul)?;
-    let (quotient, modulus) = match term.operands_of(AffineOp::Mul) {
-        Some(operands) if factor == -1 => operands,
-        _ => (
-            term,
-            AffineExpr::constant(factor.checked_neg().filter(|&modulus| modulus > 0)?),
-        ),
-    };
-    (quotient.operands_of(AffineOp::FloorDiv)? == (lhs, modulus)).then(|| lhs % modulus)
+    let (term, factor) = rhs.operands_of(AffineOp::Mul)?;
+    if let Some((quotient, modulus)) = term.operands_of(AffineOp::Mul) {
+        let matches = quotient.operands_of(AffineOp::FloorDiv)? == (lhs, modulus);
+        return (matches && factor.as_constant() == Some(-1)).then(|| lhs % modulus);
+    }
+    let (dividend, modulus) = term.operands_of(AffineOp::FloorDiv)?;
+    let is_positive = modulus.as_constant().is_none_or(|modulus| modulus > 0);
+    if dividend == lhs && is_positive && modulus == -factor {
+        return Some(lhs % modulus);
+    }
+    let (first, last) = lhs.operands_of(AffineOp::Add)?;
+    Some(first + grow_stack(|| sum(last, rhs))?)
 }
 
 fn product(lhs: AffineExpr, rhs: AffineExpr) -> Option<AffineExpr> {

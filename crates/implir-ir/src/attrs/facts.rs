@@ -209,11 +209,8 @@ impl TypeKind {
                 visit_attrs(memory_space, visit);
             }
             TypeKind::Dialect(parametric) => visit_attrs(parametric.params.iter().flatten(), visit),
-            TypeKind::Integer { .. }
-            | TypeKind::Index
-            | TypeKind::Float(_)
-            | TypeKind::None
-            | TypeKind::Opaque(_) => {}
+            TypeKind::Integer { .. } | TypeKind::Index | TypeKind::Float(_) | TypeKind::None => {}
+            TypeKind::Opaque(opaque) => visit_attrs(opaque.embedded(), visit),
         }
     }
 }
@@ -224,6 +221,8 @@ impl AttrKind {
             AttrKind::AffineMap(_) => Some("map"),
             AttrKind::IntegerSet(_) => Some("set"),
             AttrKind::Location(_) => Some("loc"),
+            // These form graphs, such as debug information, that are far larger as trees.
+            AttrKind::Opaque(opaque, None) if opaque.embedded.is_some() => Some("attr"),
             AttrKind::Distinct(distinct) if distinct.referenced != Attr::UNIT => Some("distinct"),
             _ => None,
         }
@@ -231,10 +230,13 @@ impl AttrKind {
 
     fn for_each_child(&self, visit: &mut dyn FnMut(Node)) {
         match self {
-            AttrKind::Type(ty)
-            | AttrKind::DenseResource(_, ty)
-            | AttrKind::String(_, Some(ty))
-            | AttrKind::Opaque(_, Some(ty)) => visit(Node::Type(*ty)),
+            AttrKind::Type(ty) | AttrKind::DenseResource(_, ty) | AttrKind::String(_, Some(ty)) => {
+                visit(Node::Type(*ty))
+            }
+            AttrKind::Opaque(opaque, ty) => {
+                visit_attrs(opaque.embedded(), visit);
+                visit_types(ty.as_slice(), visit);
+            }
             AttrKind::Dense(dense) => visit(Node::Type(dense.ty())),
             AttrKind::DenseStrings(dense) => visit(Node::Type(dense.ty())),
             AttrKind::Sparse(sparse) => {

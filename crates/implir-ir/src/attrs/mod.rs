@@ -117,6 +117,17 @@ pub struct Opaque {
     pub dialect: Name,
     /// The rest: `ptr<1>` in `!llvm.ptr<1>`.
     pub data: Name,
+    /// An array of what the aliases in the text stood for, one for each [`Opaque::HOLE`] in `data`.
+    pub(crate) embedded: Option<Attr>,
+}
+
+impl Opaque {
+    /// Marks the place of an embedded attribute. The byte never occurs in UTF-8.
+    pub(crate) const HOLE: u8 = 0xFF;
+
+    pub(crate) fn embedded(&self) -> &'static [Attr] {
+        self.embedded.and_then(Attr::as_array).unwrap_or_default()
+    }
 }
 
 /// An instance of a type or attribute that a registered dialect declares.

@@ -8,7 +8,7 @@ use crate::{Attr, AttrKind, Name, Type};
 /// The bytes of a resource.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Blob {
-    /// The alignment that the bytes need in memory: a power of two.
+    /// The alignment that the bytes need in memory: a power of two, or 0 if there are none.
     pub alignment: u32,
     /// The bytes.
     pub data: Vec<u8>,

@@ -67,7 +67,7 @@ pub(crate) use body::NONE;
 use std::sync::Arc;
 
 use crate::builtin::ModuleOp;
-use crate::{Context, Loc};
+use crate::{Context, Loc, ResourceGroup};
 use body::Body;
 
 /// The body that holds modules and function headers.
@@ -92,6 +92,7 @@ pub struct Ir {
     shared: Option<Arc<Vec<Body>>>,
     module: OpId,
     changes: Option<Vec<OpId>>,
+    external_resources: Vec<ResourceGroup>,
 }
 
 impl Ir {
@@ -104,6 +105,7 @@ impl Ir {
             shared: None,
             module: OpId::new(ROOT, 0),
             changes: None,
+            external_resources: Vec::new(),
         };
         let mut state = OpState::new(context.kind_of(ModuleOp::DEF), Loc::UNKNOWN);
         let region = ir.new_region_in(ROOT);
@@ -117,6 +119,16 @@ impl Ir {
     #[inline]
     pub fn context(&self) -> &Context {
         &self.context
+    }
+
+    /// What other tools left in the file's `external_resources`. It is printed with the module.
+    pub fn external_resources(&self) -> &[ResourceGroup] {
+        &self.external_resources
+    }
+
+    /// Replaces the [`external_resources`](Self::external_resources).
+    pub fn set_external_resources(&mut self, groups: Vec<ResourceGroup>) {
+        self.external_resources = groups;
     }
 
     /// The outermost op.

@@ -62,6 +62,7 @@ impl Ir {
                 shared: Some(shared.clone()),
                 module: self.module,
                 changes: None,
+                external_resources: Vec::new(),
             };
             (worker, init())
         };

@@ -4,7 +4,7 @@ mod parse;
 mod print;
 
 pub(crate) use parse::symbols_in;
-pub use parse::{ExternalResources, FileState, Parser, ResourceGroup, ResourceValue};
+pub use parse::{FileState, Parser, ResourceGroup, ResourceValue};
 pub use print::{AliasUses, Aliases, Printer};
 
 /// Whether `byte` may start a bare identifier.

@@ -1,6 +1,7 @@
 //! Affine expressions, maps and sets.
 
 use super::Parser;
+use super::number::Notation;
 use crate::limits::MAX_NESTING;
 use crate::{AffineConstraint, AffineExpr, AffineMap, AffineOp, Attr, HashMap, IntegerSet, Result};
 
@@ -102,8 +103,13 @@ impl<'s> Parser<'s> {
             return Ok(-self.nested(|p| p.affine_operand(identifier, is_right))?);
         }
         if self.peek().is_ascii_digit() {
-            let value = self.unsigned().map(AffineExpr::constant);
-            return value.ok_or_else(|| self.error("constant too large for index"));
+            let number = self.number("expected affine expression")?;
+            let problem = match number.magnitude().map(i64::try_from) {
+                _ if number.notation == Notation::Float => "expected affine expression",
+                Some(Ok(value)) => return Ok(AffineExpr::constant(value)),
+                _ => "constant too large for index",
+            };
+            return Err(self.error_at(number.offset, problem));
         }
         let is_word = !self.peek_keyword().is_empty();
         if (is_word || self.peek() == b'%')
@@ -139,14 +145,14 @@ impl<'s> Parser<'s> {
     }
 
     pub(super) fn affine_map_attr(&mut self) -> Result<Attr> {
-        self.expect_for("<", " in affine map")?;
+        self.open("<", " in affine map")?;
         let map = self.affine_map()?;
         self.expect_for(">", " in affine map")?;
         Ok(Attr::affine_map(map))
     }
 
     pub(super) fn integer_set_attr(&mut self) -> Result<Attr> {
-        self.expect_for("<", " in integer set")?;
+        self.open("<", " in integer set")?;
         let set = self.integer_set()?;
         self.expect_for(">", " in integer set")?;
         Ok(Attr::integer_set(set))

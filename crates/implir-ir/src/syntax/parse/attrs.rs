@@ -9,16 +9,16 @@ use crate::{Attr, AttrKind, DYNAMIC, HashSet, Name, Result, Shape, Type};
 /// Up to this many entries, a repeated key is found by a scan and not by a set.
 const SHORT_DICTIONARY: usize = 16;
 
-/// Reads the rest of an attribute, given the type that it must have if that is known.
+/// Reads an attribute, given the type that it must have if that is known.
 type Reader<'s> = fn(&mut Parser<'s>, Option<Type>) -> Result<Attr>;
 
 /// Attributes.
 impl<'s> Parser<'s> {
     fn keyword_reader(word: &str) -> Option<Reader<'s>> {
         Some(match word {
-            "true" => |_, _| Ok(Attr::TRUE),
-            "false" => |_, _| Ok(Attr::FALSE),
-            "unit" => |_, _| Ok(Attr::UNIT),
+            "true" => |p, _| p.keyword().map(|_| Attr::TRUE),
+            "false" => |p, _| p.keyword().map(|_| Attr::FALSE),
+            "unit" => |p, _| p.keyword().map(|_| Attr::UNIT),
             "affine_map" => |p, _| p.affine_map_attr(),
             "affine_set" => |p, _| p.integer_set_attr(),
             "array" => |p, _| p.dense_array_attr(),
@@ -70,9 +70,7 @@ impl<'s> Parser<'s> {
             b'[' => self.nested(Self::array_attr),
             b'{' => self.dictionary_entries().map(Attr::dictionary),
             _ => {
-                let word = self.peek_keyword();
-                if let Some(read) = Self::keyword_reader(word) {
-                    self.advance(word.len());
+                if let Some(read) = Self::keyword_reader(self.peek_keyword()) {
                     return self.nested(|p| read(p, ty));
                 }
                 if !self.at_type() {
@@ -132,7 +130,7 @@ impl<'s> Parser<'s> {
     }
 
     fn strided_attr(&mut self) -> Result<Attr> {
-        self.expect_for("<", " after 'strided'")?;
+        self.open("<", " after 'strided'")?;
         self.expect("[")?;
         let mut strides = Shape::new();
         while !self.at("]") && strides.is_empty() || !strides.is_empty() && self.eat(",") {
@@ -163,8 +161,7 @@ impl<'s> Parser<'s> {
     }
 
     fn distinct_attr(&mut self, ty: Option<Type>) -> Result<Attr> {
-        let at = self.offset;
-        self.expect_for("[", " after 'distinct'")?;
+        let at = self.open("[", " after 'distinct'")?;
         if !self.peek().is_ascii_digit() {
             return Err(self.error_missing("expected distinct ID"));
         }
@@ -186,7 +183,7 @@ impl<'s> Parser<'s> {
     }
 
     fn dense_array_attr(&mut self) -> Result<Attr> {
-        self.expect_for("<", " after 'array'")?;
+        self.open("<", " after 'array'")?;
         let at = self.offset;
         let element = self.ty()?;
         let Some(width) = element.bit_width() else {
@@ -216,6 +213,9 @@ impl<'s> Parser<'s> {
         }
         if let Some(value) = self.optional_bool(width)? {
             return Ok(Attr::int(element, value.into()));
+        }
+        if width == 1 {
+            return Err(self.error("expected 'true' or 'false' values for i1 type"));
         }
         let number = self.number("expected integer literal")?;
         let problem = match number.to_int(element, width) {

@@ -25,8 +25,7 @@ impl Literal {
 
 impl Parser<'_> {
     pub(super) fn dense_attr(&mut self, ty: Option<Type>) -> Result<Attr> {
-        let start = self.offset;
-        self.expect_for("<", " after 'dense'")?;
+        let start = self.open("<", " after 'dense'")?;
         let empty = Literal {
             offset: self.offset,
             levels: Shape::new(),
@@ -39,7 +38,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn dense_resource_attr(&mut self, ty: Option<Type>) -> Result<Attr> {
-        self.expect_for("<", " after 'dense_resource'")?;
+        self.open("<", " after 'dense_resource'")?;
         let name = self.resource_key("expected identifier key for 'resource' entry")?;
         self.expect(">")?;
         let at = self.offset;
@@ -51,8 +50,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn sparse_attr(&mut self, ty: Option<Type>) -> Result<Attr> {
-        let start = self.offset;
-        self.expect_for("<", " after 'sparse'")?;
+        let start = self.open("<", " after 'sparse'")?;
         let mut literals = None;
         if !self.at(">") {
             let indices = self.literal()?;
@@ -183,7 +181,7 @@ impl Parser<'_> {
                 self.skip_to_scalar();
                 self.string().map_err(|_| {
                     self.error(format_args!(
-                        "expected string token for an element of '{ty}'"
+                        "expected string token, got a number in '{ty}'"
                     ))
                 })
             };
@@ -196,8 +194,7 @@ impl Parser<'_> {
             self.skip_to_scalar();
             match scalar.as_float() {
                 Some(format) => {
-                    let number =
-                        self.number("expected floating-point elements, but parsed something else")?;
+                    let number = self.number("expected floating point literal")?;
                     self.float_value(number, format)?.write_le_bytes(&mut bytes);
                 }
                 None => self.int_element(scalar)?.write_le_bytes(size, &mut bytes),

@@ -2,9 +2,7 @@
 
 use super::Parser;
 use crate::attrs::Node;
-use crate::{
-    Attr, AttrKind, Context, Name, Opaque, ParametricDef, Result, Type, TypeKind, nearest,
-};
+use crate::{Attr, AttrKind, Context, Opaque, ParametricDef, Result, Type, TypeKind, nearest};
 
 /// The meaning of the text after a `!` or a `#`.
 enum Extended {
@@ -15,7 +13,7 @@ enum Extended {
 
 type Lookup = fn(&Context, &str) -> Option<&'static ParametricDef>;
 
-impl<'s> Parser<'s> {
+impl Parser<'_> {
     pub(super) fn dialect_type(&mut self) -> Result<Type> {
         Ok(match self.extended(b'!', Context::type_def)? {
             Extended::Alias(Node::Type(ty)) => ty,
@@ -93,12 +91,6 @@ impl<'s> Parser<'s> {
                 });
             }
         }
-        let end = if has_body {
-            self.body_end(name_end)?
-        } else {
-            name_end
-        };
-        let data = &self.text[data_start..end - usize::from(!is_pretty)];
         if !is_namespace(dialect) {
             return Err(self.error_at(start, format_args!("invalid dialect namespace '{dialect}'")));
         }
@@ -109,35 +101,8 @@ impl<'s> Parser<'s> {
                 .error_at(start, message)
                 .help("pass --allow-unregistered-dialect to keep it as text"));
         }
-        self.seek(end);
-        Ok(Extended::Opaque(Opaque {
-            dialect: Name::new(dialect),
-            data: Name::new(data),
-        }))
-    }
-
-    /// The offset just after the `>` that matches the `<` at `start`.
-    fn body_end(&self, start: usize) -> Result<usize> {
-        let mut open = vec![b'<'];
-        let mut offset = start + 1;
-        while let Some(&innermost) = open.last() {
-            let byte = self.byte_at(offset);
-            match (byte, innermost) {
-                (b'"', _) => offset = self.string_at(offset)?.1 - 1,
-                (b'-', _) if self.byte_at(offset + 1) == b'>' => offset += 1,
-                (b'<' | b'[' | b'(' | b'{', _) => open.push(byte),
-                (b'>', b'<') | (b']', b'[') | (b')', b'(') | (b'}', b'{') => drop(open.pop()),
-                (b'>' | b']' | b')' | b'}' | 0, _) => {
-                    let unclosed = char::from(innermost);
-                    let message =
-                        format_args!("unbalanced '{unclosed}' character in pretty dialect name");
-                    return Err(self.error_at(start, message));
-                }
-                _ => {}
-            }
-            offset += 1;
-        }
-        Ok(offset)
+        self.opaque(dialect, data_start, name_end)
+            .map(Extended::Opaque)
     }
 }
 

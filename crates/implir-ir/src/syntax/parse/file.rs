@@ -18,14 +18,17 @@ pub struct FileState {
     aliases: RwLock<HashMap<Box<str>, (Node, usize)>>,
     distinct: Mutex<HashMap<u64, Attr>>,
     resources: Mutex<HashMap<Name, Resource>>,
-    external: Mutex<ExternalResources>,
+    external: Mutex<Groups>,
     expanded: AtomicU64,
 }
 
-/// The `external_resources` section of a file: data that other tools left there.
-pub type ExternalResources = Vec<ResourceGroup>;
+#[derive(Default)]
+struct Groups {
+    in_order: Vec<ResourceGroup>,
+    positions: HashMap<Name, usize>,
+}
 
-/// The external resources of one tool.
+/// Data that one tool left in the `external_resources` section of a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ResourceGroup {
     /// The tool's key, such as `mlir_reproducer`.
@@ -51,8 +54,8 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl FileState {
     /// Takes the external resources that have been read.
-    pub fn take_external_resources(&self) -> ExternalResources {
-        std::mem::take(&mut lock(&self.external))
+    pub(crate) fn take_external_resources(&self) -> Vec<ResourceGroup> {
+        std::mem::take(&mut *lock(&self.external)).in_order
     }
 
     /// The attribute `distinct[id]`, or else the other attribute that it already wraps.
@@ -126,6 +129,13 @@ impl Parser<'_> {
             (Node::Attr(attr), _) => Some(attr),
             (Node::Type(_), _) => None,
         }
+    }
+
+    /// Whether `name`, with its sigil, is an alias that is defined before `offset`.
+    pub(super) fn is_alias(&self, name: &str, offset: usize) -> bool {
+        self.file
+            .alias(name)
+            .is_some_and(|(_, defined)| defined <= offset)
     }
 
     /// What the alias between `start` and `end` stands for. It must be defined before there.
@@ -235,10 +245,16 @@ impl Parser<'_> {
             entries.push((key, value));
             Ok(())
         })?;
-        lock(&self.file.external).push(ResourceGroup {
-            name: Name::new(name),
-            entries,
+        let (name, mut groups) = (Name::new(name), lock(&self.file.external));
+        let groups = &mut *groups;
+        let position = *groups.positions.entry(name).or_insert_with(|| {
+            groups.in_order.push(ResourceGroup {
+                name,
+                entries: Vec::new(),
+            });
+            groups.in_order.len() - 1
         });
+        groups.in_order[position].entries.extend(entries);
         Ok(())
     }
 
@@ -267,6 +283,7 @@ impl Parser<'_> {
             )));
         }
         data.drain(..4);
+        let alignment = if data.is_empty() { 0 } else { alignment };
         Ok(Blob { alignment, data })
     }
 }

@@ -5,9 +5,9 @@ use crate::{Attr, AttrKind, Location, Name, Result};
 
 /// Locations.
 impl Parser<'_> {
-    /// Reads `(location)`, after `loc`.
+    /// Reads `loc(location)`.
     pub(super) fn location_attr(&mut self) -> Result<Attr> {
-        self.expect_for("(", " in inline location")?;
+        self.open("(", " in inline location")?;
         let location = self.location()?;
         self.expect_for(")", " in inline location")?;
         Ok(location)

@@ -10,12 +10,13 @@ mod dialect;
 mod file;
 mod location;
 mod number;
+mod opaque;
 mod string;
 mod types;
 
 use std::fmt::Display;
 
-pub use file::{ExternalResources, FileState, ResourceGroup, ResourceValue};
+pub use file::{FileState, ResourceGroup, ResourceValue};
 pub(crate) use string::symbols_in;
 
 use super::{CLASSES, SUFFIX, WORD, run_length, word_length};
@@ -148,6 +149,11 @@ impl<'s> Parser<'s> {
     /// An error just after the last token, which is where something that is missing belongs.
     #[cold]
     pub fn error_missing(&self, message: impl Display) -> Diagnostic {
+        if let Some(stray) = self.stray_character() {
+            return self
+                .error(format_args!("unexpected character {stray:?}"))
+                .note(message);
+        }
         let mut before = self
             .text
             .get(..self.offset)
@@ -168,6 +174,12 @@ impl<'s> Parser<'s> {
             },
             message,
         )
+    }
+
+    /// The next character, if no token starts with it.
+    fn stray_character(&self) -> Option<char> {
+        let next = self.text.get(self.offset..)?.chars().next()?;
+        (!next.is_ascii_graphic() || "&';\\`~$".contains(next)).then_some(next)
     }
 
     /// Runs `read` one level deeper, unless that passes [`MAX_NESTING`].
@@ -232,6 +244,14 @@ impl<'s> Parser<'s> {
     #[cold]
     fn missing(&self, token: &str, purpose: &str) -> Diagnostic {
         self.error_missing(format_args!("expected '{token}'{purpose}"))
+    }
+
+    /// Skips the keyword that is next and reads `bracket`. Gives the keyword's offset.
+    fn open(&mut self, bracket: &str, purpose: &str) -> Result<usize> {
+        let start = self.offset;
+        self.optional_keyword();
+        self.expect_for(bracket, purpose)?;
+        Ok(start)
     }
 
     /// Reads items between commas, perhaps none, and then `close`.

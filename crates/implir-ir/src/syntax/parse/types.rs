@@ -69,7 +69,6 @@ impl Parser<'_> {
             _ if self.peek() == b'!' => Self::dialect_type,
             _ => return self.number_type(word),
         };
-        self.advance(word.len());
         self.nested(read)
     }
 
@@ -145,7 +144,7 @@ impl Parser<'_> {
     }
 
     fn complex_type(&mut self) -> Result<Type> {
-        self.expect_for("<", " in complex type")?;
+        self.open("<", " in complex type")?;
         let at = self.offset;
         let element = self.ty()?;
         self.expect_for(">", " in complex type")?;
@@ -156,7 +155,7 @@ impl Parser<'_> {
     }
 
     fn tuple_type(&mut self) -> Result<Type> {
-        self.expect_for("<", " in tuple type")?;
+        self.open("<", " in tuple type")?;
         let members = if self.at(">") {
             TypeList::new()
         } else {
@@ -203,8 +202,7 @@ impl Parser<'_> {
     }
 
     fn vector_type(&mut self) -> Result<Type> {
-        let start = self.offset;
-        self.expect_for("<", " in vector type")?;
+        let start = self.open("<", " in vector type")?;
         let (mut shape, mut scalable) = (Shape::new(), SmallVec::new());
         while matches!(self.peek(), b'0'..=b'9' | b'[') {
             let bracketed = self.eat("[");
@@ -235,11 +233,11 @@ impl Parser<'_> {
     }
 
     fn tensor_type(&mut self) -> Result<Type> {
-        self.expect_for("<", " in tensor type")?;
+        self.open("<", " in tensor type")?;
         let shape = self.ranked_dimensions()?;
         let at = self.offset;
         let element = self.ty()?;
-        let encoding = if self.eat(",") && self.at_attr() {
+        let encoding = if self.eat(",") && !self.at(">") {
             Some(self.attr()?)
         } else {
             None
@@ -260,8 +258,7 @@ impl Parser<'_> {
     }
 
     fn memref_type(&mut self) -> Result<Type> {
-        let start = self.offset;
-        self.expect_for("<", " in memref type")?;
+        let start = self.open("<", " in memref type")?;
         let shape = self.ranked_dimensions()?;
         let at = self.offset;
         let element = self.ty()?;

@@ -8,18 +8,31 @@ use crate::{
     grow_stack,
 };
 
+/// How many aliased parts an [`Usage::Inline`] use may spell out. Shared ones would count again
+/// and again, so past this they get their aliases after all.
+const MAX_INLINE_PARTS: u32 = 1024;
+
 /// What a [`Printer::collecting`] met that needs an alias, in order.
 #[derive(Default)]
 pub struct AliasUses {
-    /// Each node, and whether its definition may wait until the end of the file.
-    uses: Vec<(Node, bool)>,
-    seen: HashSet<(Node, bool)>,
+    uses: Vec<(Node, Usage)>,
+    seen: HashSet<(Node, Usage)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Usage {
+    /// The alias is defined before the ops.
+    Early,
+    /// The alias may be defined after the ops.
+    Deferrable,
+    /// The use earns no alias, but takes one that another use has earned.
+    Inline,
 }
 
 impl AliasUses {
-    pub(super) fn record(&mut self, node: Node, deferrable: bool) {
-        if node.facts().needs_alias && self.seen.insert((node, deferrable)) {
-            self.uses.push((node, deferrable));
+    pub(super) fn record(&mut self, node: Node, usage: Usage) {
+        if node.facts().needs_alias && self.seen.insert((node, usage)) {
+            self.uses.push((node, usage));
         }
     }
 }
@@ -47,6 +60,7 @@ pub(super) struct AliasName {
 struct Survey {
     order: Vec<Node>,
     visits: HashMap<Node, Visit>,
+    inline_parts: HashMap<Node, u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -57,6 +71,31 @@ struct Visit {
 }
 
 impl Survey {
+    /// How many parts that need an alias `node` has, counting shared ones each time.
+    fn parts(&mut self, node: Node) -> u32 {
+        if !node.facts().needs_alias {
+            return 0;
+        }
+        if let Some(&parts) = self.inline_parts.get(&node) {
+            return parts;
+        }
+        let mut parts = u32::from(node.alias_prefix().is_some());
+        grow_stack(|| {
+            node.for_each_child(&mut |child| parts = parts.saturating_add(self.parts(child)))
+        });
+        self.inline_parts.insert(node, parts);
+        parts
+    }
+
+    /// An inline use may name the aliases inside it, so they cannot wait until after the ops.
+    fn define_early(&mut self, node: Node) {
+        if self.visits.contains_key(&node) {
+            self.visit(node, false);
+        } else if self.inline_parts.remove(&node).is_some() {
+            grow_stack(|| node.for_each_child(&mut |child| self.define_early(child)));
+        }
+    }
+
     fn visit(&mut self, node: Node, deferrable: bool) -> u32 {
         if !node.facts().needs_alias {
             return 0;
@@ -79,12 +118,19 @@ impl Survey {
 impl Aliases {
     /// Names the aliases for the uses in each part of a file, given in the order of the parts.
     pub fn new(parts: impl IntoIterator<Item = AliasUses>) -> Self {
-        let uses: Vec<(Node, bool)> = parts.into_iter().flat_map(|part| part.uses).collect();
+        let uses: Vec<_> = parts.into_iter().flat_map(|part| part.uses).collect();
         let mut survey = Survey::default();
-        for &(node, deferrable) in &uses {
-            survey.visit(node, deferrable);
+        for &(node, usage) in &uses {
+            if usage != Usage::Inline || survey.parts(node) > MAX_INLINE_PARTS {
+                survey.visit(node, usage == Usage::Deferrable);
+            }
         }
-        let Survey { order, visits } = survey;
+        for &(node, usage) in &uses {
+            if usage == Usage::Inline {
+                survey.define_early(node);
+            }
+        }
+        let Survey { order, visits, .. } = survey;
         let aliased = order
             .into_iter()
             .filter_map(|node| Some((node, node.alias_prefix()?, visits[&node])));
@@ -122,7 +168,7 @@ impl Aliases {
     }
 
     /// Numbers distinct attributes and lists resources, in the order in which the text shows them.
-    fn number_in_text_order(&mut self, uses: &[(Node, bool)]) {
+    fn number_in_text_order(&mut self, uses: &[(Node, Usage)]) {
         let defined = |deferred: bool| {
             self.definitions
                 .iter()
@@ -137,13 +183,14 @@ impl Aliases {
         pending.reverse();
         let (mut seen, mut taken) = (HashSet::new(), HashSet::new());
         while let Some(node) = pending.pop() {
-            match node {
-                Node::Attr(attr) => self.number(attr, &mut taken),
-                Node::Type(_) => {}
+            if let Node::Attr(attr) = node {
+                self.number(attr, &mut taken);
             }
             let first_child = pending.len();
             node.for_each_child(&mut |child| {
-                if child.facts().needs_alias && child.alias_prefix().is_none() && seen.insert(child)
+                if child.facts().needs_alias
+                    && !self.names.contains_key(&child)
+                    && seen.insert(child)
                 {
                     pending.push(child);
                 }

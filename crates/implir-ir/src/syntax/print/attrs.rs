@@ -1,6 +1,6 @@
 //! Attributes and locations.
 
-use super::{Mode, Printer};
+use super::{Mode, Printer, Usage};
 use crate::attrs::Node;
 use crate::{ApInt, Attr, AttrKind, DenseArray, Location, Name, Type};
 
@@ -27,6 +27,13 @@ impl Printer<'_> {
         self.attr_with(attr, Suffix::Never);
     }
 
+    /// Records an attribute in a place where MLIR does not look for aliases.
+    pub(crate) fn collect_inline(&mut self, attr: Attr) {
+        if let Mode::Collecting(uses) = &mut self.mode {
+            uses.record(Node::Attr(attr), Usage::Inline);
+        }
+    }
+
     /// Writes `name = value`, or just the name if the value is `unit`.
     pub fn named_attr(&mut self, name: Name, value: Attr) {
         self.keyword_or_string(name);
@@ -39,7 +46,7 @@ impl Printer<'_> {
     /// Writes the `loc(...)` of an op, whose alias may be defined at the end of the file.
     pub fn location(&mut self, location: Attr) {
         if let Mode::Collecting(uses) = &mut self.mode {
-            return uses.record(Node::Attr(location), true);
+            return uses.record(Node::Attr(location), Usage::Deferrable);
         }
         self.text("loc(");
         self.inner_location(location);
@@ -49,7 +56,7 @@ impl Printer<'_> {
     /// Writes the `loc(...)` of a block argument, which is spelt out even if it has an alias.
     pub fn argument_location(&mut self, location: Attr) {
         match &mut self.mode {
-            Mode::Collecting(uses) => uses.record(Node::Attr(location), false),
+            Mode::Collecting(uses) => uses.record(Node::Attr(location), Usage::Early),
             _ => self.attr_body(location, Suffix::Always),
         }
     }

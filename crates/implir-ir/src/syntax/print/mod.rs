@@ -11,6 +11,8 @@ use std::fmt;
 
 pub use aliases::{AliasUses, Aliases};
 
+use aliases::Usage;
+
 use super::word_length;
 use crate::attrs::Node;
 use crate::{AffineExpr, AffineMap, ApFloat, Attr, IntegerSet, Name, Type, grow_stack};
@@ -141,7 +143,7 @@ impl<'p> Printer<'p> {
     fn node(&mut self, node: Node, write: impl FnOnce(&mut Self)) {
         let facts = node.facts();
         match &mut self.mode {
-            Mode::Collecting(uses) => return uses.record(node, false),
+            Mode::Collecting(uses) => return uses.record(node, Usage::Early),
             Mode::Aliased(aliases) if facts.needs_alias => {
                 if let Some(alias) = aliases.name(node) {
                     return self.alias(node, alias);

@@ -161,7 +161,13 @@ impl Printer<'_> {
 
     pub(super) fn opaque(&mut self, sigil: &str, opaque: &Opaque) {
         self.dialect_symbol(sigil, opaque.dialect.as_str(), |p| {
-            p.text(opaque.data.as_str())
+            let mut embedded = opaque.embedded().iter();
+            for piece in opaque.data.as_bytes().split(|&byte| byte == Opaque::HOLE) {
+                p.buffer.extend_from_slice(piece);
+                if let Some(&attr) = embedded.next() {
+                    p.attr(attr);
+                }
+            }
         });
     }
 

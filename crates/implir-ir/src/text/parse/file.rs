@@ -92,6 +92,8 @@ impl<'c> SourceFile<'c> {
         });
         results.into_iter().collect::<Result>()?;
 
+        ir.set_external_resources(file.take_external_resources());
+
         let first = ir.block(ir.module_block()).first();
         if let Some(only) = first.filter(|op| op.next().is_none() && op.is::<ModuleOp>()) {
             ir.promote_to_module(only.id());

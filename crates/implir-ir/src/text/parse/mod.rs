@@ -101,7 +101,7 @@ impl<'s> OpParser<'s, '_> {
     #[inline]
     pub fn value_name(&mut self) -> Result<Operand> {
         if !self.at_operand() {
-            return Err(self.error("expected SSA operand"));
+            return Err(self.error_missing("expected SSA operand"));
         }
         let offset = self.offset() as u32;
         Ok(Operand {
@@ -307,7 +307,7 @@ impl<'s> OpParser<'s, '_> {
         };
         match alias.filter(|name| !name.contains('.') && !self.at("<")) {
             Some(name) => match self.location_alias(name) {
-                Some(location) => origins.state(loc, location),
+                Some(location) => self.state_location(loc, location, at)?,
                 None => self.unresolved_locations.push((loc, name, at)),
             },
             None => {
@@ -324,8 +324,16 @@ impl<'s> OpParser<'s, '_> {
             let Some(location) = self.location_alias(name) else {
                 return Err(self.error_at(at, "operation location alias was never defined"));
             };
-            self.context().origins().state(loc, location);
+            self.state_location(loc, location, at)?;
         }
+        Ok(())
+    }
+
+    fn state_location(&self, loc: Loc, aliased: Attr, at: usize) -> Result {
+        if aliased.as_location().is_none() {
+            return Err(self.error_at(at, format_args!("expected location, but found '{aliased}'")));
+        }
+        self.context().origins().state(loc, aliased);
         Ok(())
     }
 }

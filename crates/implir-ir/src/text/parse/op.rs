@@ -81,8 +81,8 @@ impl<'s> OpParser<'s, '_> {
             if self.eat(":") {
                 let at = self.offset();
                 let written = self.optional_integer()?;
-                let written =
-                    written.ok_or_else(|| self.error("expected integer number of results"))?;
+                let written = written
+                    .ok_or_else(|| self.error_missing("expected integer number of results"))?;
                 count = u32::try_from(written)
                     .ok()
                     .filter(|count| *count > 0)
@@ -94,7 +94,7 @@ impl<'s> OpParser<'s, '_> {
             if self.eat("=") {
                 return Ok(());
             } else if !self.eat(",") {
-                return Err(self.error("expected '=' after SSA name"));
+                return Err(self.error_missing("expected '=' after SSA name"));
             }
         }
     }
@@ -103,11 +103,7 @@ impl<'s> OpParser<'s, '_> {
     fn custom_name(&mut self) -> Result<&'s OpKind> {
         let (at, context) = (self.offset(), self.context());
         let Some(name) = self.optional_keyword() else {
-            return Err(self.error(if self.at_end() {
-                "the input ends where an operation or a '}' is expected"
-            } else {
-                "expected operation name in quotes"
-            }));
+            return Err(self.no_op());
         };
         if let Some(kind) = context.kind_named(name) {
             return Ok(kind);
@@ -129,6 +125,16 @@ impl<'s> OpParser<'s, '_> {
                 ),
             }
         })
+    }
+
+    #[cold]
+    fn no_op(&self) -> Diagnostic {
+        let error = self.error_missing("expected operation name in quotes");
+        if self.at_end() {
+            error.note("the input ends here, perhaps without a '}'")
+        } else {
+            error
+        }
     }
 
     fn similar_op(&self, name: &str) -> Option<&'static str> {
@@ -234,9 +240,11 @@ impl<'s> OpParser<'s, '_> {
             }
             self.expect(")")?;
         }
-        self.attr_dict(state)?;
+        if self.peek() == b'{' {
+            self.attr_dict_after_properties(kind, state)?;
+        }
         if !self.eat(":") {
-            return Err(self.error("expected ':' followed by operation type"));
+            return Err(self.error_missing("expected ':' followed by operation type"));
         }
         let at = self.offset();
         let signature = self.ty()?.as_function();
@@ -249,6 +257,18 @@ impl<'s> OpParser<'s, '_> {
         }
         state.results.extend_from_slice(&signature.results);
         self.add_operands(state, &operands, &signature.inputs)
+    }
+
+    /// Where `<{...}>` and `{...}` both set an attribute, the first counts.
+    fn attr_dict_after_properties(&mut self, kind: &OpKind, state: &mut OpState) -> Result {
+        let stated = state.properties.clone();
+        self.attr_dict(state)?;
+        for (slot, default) in kind.default_properties().iter().enumerate() {
+            if stated[slot] != *default {
+                state.properties[slot] = stated[slot];
+            }
+        }
+        Ok(())
     }
 
     /// Reads `<{...}>`.

@@ -36,9 +36,7 @@ impl OpParser<'_, '_> {
 
     fn block_name(&mut self) -> Result<&mut BlockName> {
         let first_seen = self.offset();
-        if self.peek() != b'^' {
-            return Err(self.error("expected block name"));
-        }
+
         let name = self.suffix_id(b'^')?;
         let names = self.scopes.blocks.last_mut().expect("a region is open");
         Ok(names.entry_ref(name).or_insert_with(|| BlockName {
@@ -50,7 +48,7 @@ impl OpParser<'_, '_> {
 
     pub(super) fn region_into(&mut self, region: RegionId, arguments: &[Argument]) -> Result {
         if self.peek() != b'{' {
-            return Err(self.error("expected '{' to begin a region"));
+            return Err(self.error_missing("expected '{' to begin a region"));
         } else if self.depth >= MAX_REGION_DEPTH {
             return Err(self.error(format_args!(
                 "regions nest more than {MAX_REGION_DEPTH} deep"
@@ -116,7 +114,7 @@ impl OpParser<'_, '_> {
         if self.eat(":") {
             Ok(block)
         } else {
-            Err(self.error("expected ':' after block name"))
+            Err(self.error_missing("expected ':' after block name"))
         }
     }
 

@@ -22,7 +22,10 @@ impl Op<'_> {
     /// Writes an op that verifies, with the aliases that it needs and a final line ending.
     pub fn print(self, options: PrintOptions, out: &mut (dyn io::Write + Send)) -> io::Result<()> {
         let root = Names::of_root(self.ir().module(), options.generic);
-        let aliases = self.aliases(options, &root);
+        let mut aliases = self.aliases(options, &root);
+        if self == self.ir().module() {
+            aliases = aliases.with_external_resources(self.ir().external_resources());
+        }
         let shared = Shared {
             options,
             aliases: &aliases,

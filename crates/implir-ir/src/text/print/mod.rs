@@ -107,7 +107,10 @@ impl OpPrinter<'_> {
     pub fn argument(&mut self, argument: Value<'_>, attributes: Option<Attr>) {
         self.value(argument);
         self.text(": ");
-        self.annotated(argument.ty(), attributes);
+        self.annotated(argument.ty(), attributes.filter(|_| !self.collecting));
+        if let Some(attributes) = attributes {
+            self.collect_inline(attributes);
+        }
         if self.shared.options.locations {
             self.text(" ");
             self.printer

@@ -139,6 +139,9 @@ impl OpPrinter<'_> {
 
     /// MLIR looks for aliases in a generic op in another order than it writes one.
     fn collect_generic(&mut self, op: Op<'_>) {
+        for &property in op.properties().iter().flatten() {
+            self.collect_inline(property);
+        }
         for region in op.regions().iter() {
             self.region_as(region, RegionStyle::GENERIC);
         }

@@ -2,3 +2,5 @@
 
 mod formats;
 mod parametric;
+mod compile_fail;
+mod dsl;

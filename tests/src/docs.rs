@@ -10,4 +10,6 @@ macro_rules! pages {
 pages! {
     readme "README.md";
     formats "docs/formats.md";
+    dsl "docs/dsl.md";
+    ods_table "docs/ods-table.md";
 }

@@ -1,0 +1,9 @@
+use implir_ir::prelude::*;
+
+dialect! {
+    dialect demo;
+
+    op LoadOp "load" { operands { base_index } attributes { baseIndex: I64Attr } }
+}
+
+fn main() {}

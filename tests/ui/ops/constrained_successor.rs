@@ -1,0 +1,9 @@
+use implir_ir::prelude::*;
+
+dialect! {
+    dialect demo;
+
+    op JumpOp "jump" [Terminator] { successors { target: Index } }
+}
+
+fn main() {}

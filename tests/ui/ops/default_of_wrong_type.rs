@@ -1,0 +1,9 @@
+use implir_ir::prelude::*;
+
+dialect! {
+    dialect demo;
+
+    op TileOp "tile" { attributes { size: I64Attr = "four" } }
+}
+
+fn main() {}

@@ -1,0 +1,13 @@
+use implir_ir::prelude::*;
+
+op_trait! {
+    interface Timed { fn cycles(self) -> u32; }
+}
+
+dialect! {
+    dialect demo;
+
+    op AddOp "add" [Timed];
+}
+
+fn main() {}

@@ -1,0 +1,9 @@
+use implir_ir::prelude::*;
+
+dialect! {
+    dialect demo;
+
+    op ScopeOp "scope" { regions { body: SizedRegion<one> } }
+}
+
+fn main() {}

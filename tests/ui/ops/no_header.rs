@@ -1,0 +1,7 @@
+use implir_ir::prelude::*;
+
+dialect! {
+    op AddOp "add";
+}
+
+fn main() {}

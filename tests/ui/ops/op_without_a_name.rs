@@ -1,0 +1,10 @@
+use implir_ir::prelude::*;
+
+dialect! {
+    dialect demo;
+
+    op AddOp [Pure];
+    op SubOp "sub";
+}
+
+fn main() {}

@@ -1,0 +1,9 @@
+use implir_ir::prelude::*;
+
+dialect! {
+    dialect demo;
+
+    op IfOp "if" { regions { then, otherwise: Optional<AnyRegion> } }
+}
+
+fn main() {}

@@ -1,0 +1,9 @@
+use implir_ir::prelude::*;
+
+dialect! {
+    dialect demo;
+
+    op AddOp "add" [Commutative<2>];
+}
+
+fn main() {}

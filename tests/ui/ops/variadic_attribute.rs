@@ -1,0 +1,9 @@
+use implir_ir::prelude::*;
+
+dialect! {
+    dialect demo;
+
+    op TileOp "tile" { attributes { sizes: Variadic<I64Attr> } }
+}
+
+fn main() {}

@@ -1,0 +1,7 @@
+use implir_ir::prelude::*;
+
+op_trait! {
+    list Simple implies Pure;
+}
+
+fn main() {}

@@ -1,0 +1,7 @@
+use implir_ir::prelude::*;
+
+op_trait! {
+    interfase Timed {}
+}
+
+fn main() {}

@@ -1,0 +1,7 @@
+use implir_ir::prelude::*;
+
+op_trait! {
+    trait Loop<T> implies SingleBlockImplicitTerminator<T>;
+}
+
+fn main() {}

@@ -4,3 +4,4 @@ mod formats;
 mod parametric;
 mod compile_fail;
 mod dsl;
+mod memref;

@@ -1,12 +1,17 @@
 //! MLIR's core dialects, written in the implir DSL with nothing that an outside crate lacks.
 
+#[macro_use]
+mod ensure;
+
 pub mod affine;
 pub mod arith;
 pub mod cf;
 pub mod func;
+pub mod gpu;
 pub mod index;
 pub mod index_list;
 pub mod math;
+pub mod memref;
 pub mod scf;
 pub mod ub;
 
@@ -25,6 +30,8 @@ pub static ALL: &[&DialectDef] = &[
     &index::DIALECT,
     &ub::DIALECT,
     &affine::DIALECT,
+    &memref::DIALECT,
+    &gpu::DIALECT,
 ];
 
 /// The start of a context with every bundled dialect, to which more can be added.

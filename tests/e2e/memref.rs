@@ -1,0 +1,187 @@
+//! The `memref` and `gpu` dialects. The printed forms and reasons in `data/` are MLIR 22's.
+
+use implir::dialects::memref::{
+    AllocOp, CollapseShapeOp, DimOp, ExpandShapeOp, Extent, GlobalOp, SubViewOp, TransposeOp,
+};
+use implir::dialects::{context, gpu};
+use implir::prelude::*;
+use implir_tests::{opt, opt_error};
+
+const MEMREF: &str = include_str!("data/memref.mlir");
+const GPU: &str = include_str!("data/gpu.mlir");
+
+/// Each case is a line of ops, which goes between `before` and `after`, and a line with the reason.
+#[track_caller]
+fn check_refusals(before: &str, cases: &str, after: &str) {
+    for case in cases.trim().split("\n\n") {
+        let (ops, reason) = case.split_once('\n').unwrap();
+        let errors = opt_error(&[], format!("{before}\n{ops}\n{after}"));
+        assert!(
+            errors.lines().next().unwrap().contains(reason),
+            "wanted {reason}, got {errors}"
+        );
+    }
+}
+
+#[test]
+fn every_op_prints_as_in_mlir_and_survives_the_generic_form() {
+    for text in [MEMREF, GPU] {
+        let flag = "--allow-unregistered-dialect";
+        assert_eq!(opt(&[flag], text), text);
+        assert_eq!(
+            opt(&[flag], &opt(&[flag, "--mlir-print-op-generic"], text)),
+            text
+        );
+    }
+}
+
+#[test]
+fn bad_memref_ops_are_refused_for_mlirs_reasons() {
+    check_refusals(
+        "memref.global @g : memref<2xf32>
+         func.func @f(%v: memref<8xf32>, %m: memref<4x8xf32>, %p: memref<4x8xf32, strided<[9, 1]>>,
+                      %b: memref<64xi8>, %s: memref<2xindex>, %i: index, %f: f32) {",
+        include_str!("data/memref-refused.txt"),
+        "return }",
+    );
+    let errors = opt_error(&[], "%0 = memref.alloca() : memref<f32>");
+    assert!(
+        errors.contains("requires an ancestor op with AutomaticAllocationScope trait"),
+        "{errors}"
+    );
+}
+
+#[test]
+fn bad_gpu_ops_are_refused_for_mlirs_reasons() {
+    check_refusals(
+        "module attributes {gpu.container_module} {
+           gpu.module @kernels {
+             memref.global @table : memref<f32>
+             gpu.func @helper() { gpu.return }
+             gpu.func @kernel(%x: f32) kernel { gpu.return }
+           }
+           func.func @host(%n: index, %i: i32, %f: f32, %v: vector<64xf32>, %m: memref<4xf32>) {",
+        include_str!("data/gpu-refused.txt"),
+        "return } }",
+    );
+}
+
+#[test]
+fn a_gpu_functions_name_is_not_a_property_in_the_generic_form() {
+    let text = opt(
+        &["--mlir-print-op-generic"],
+        "gpu.module @m { gpu.func @k() kernel { gpu.return } }",
+    );
+    assert!(
+        text.contains(r#""gpu.func"() <{function_type = () -> ()}> ({"#),
+        "{text}"
+    );
+    assert!(
+        text.contains(r#"}) {gpu.kernel, sym_name = "k", workgroup_attributions = 0 : i64} :"#),
+        "{text}"
+    );
+}
+
+#[test]
+fn undeclared_gpu_ops_types_and_attributes_survive() {
+    let line = r#"%0 = "gpu.subgroup_mma_elementwise"() <{opType = #gpu<mma_element_wise addf>}> {at = #gpu.block<x>} : () -> !gpu.mma_matrix<16x16xf16, "COp">"#;
+    assert_eq!(
+        opt(&["--allow-unregistered-dialect"], line),
+        format!("module {{\n  {line}\n}}\n\n")
+    );
+}
+
+#[test]
+fn ops_by_which_threads_communicate_are_convergent() {
+    let context = context();
+    let convergent = context
+        .kinds()
+        .filter(|kind| kind.dialect_name() == "gpu" && kind.has_trait::<Convergent>());
+    let mut names: Vec<&str> = convergent.map(|kind| &kind.name()[4..]).collect();
+    names.sort_unstable();
+    assert_eq!(
+        names,
+        [
+            "all_reduce",
+            "barrier",
+            "rotate",
+            "shuffle",
+            "subgroup_broadcast",
+            "subgroup_reduce",
+            "warp_execute_on_lane_0"
+        ]
+    );
+}
+
+#[test]
+fn builders_work_out_the_types_of_views() {
+    let mut ir = Ir::new(&context());
+    let block = ir.module_block();
+    let b = &mut Builder::at_end(&mut ir, block);
+    let cube = AllocOp::of(b, Type::memref(&[4, 6, 8], Type::F32), &[]);
+    let [zero, one, two, six, eight] = [0, 1, 2, 6, 8].map(Extent::Static);
+    let rows = Extent::Dynamic(DimOp::at(b, cube, 0));
+    let part = SubViewOp::slice(
+        b,
+        cube,
+        &[one, zero, zero],
+        &[rows, six, eight],
+        &[two, one, one],
+    )
+    .unwrap();
+    let flat = CollapseShapeOp::merge(b, part, &[1, 2]).unwrap();
+    let split = ExpandShapeOp::split(b, flat, &[1, 2], &[rows, eight, six]).unwrap();
+    let turned = TransposeOp::permute(b, split, &[2, 0, 1]).unwrap();
+    assert_eq!(
+        [part, flat, split, turned].map(|view| b.ty(view).to_string()),
+        [
+            "memref<?x6x8xf32, strided<[96, 8, 1], offset: 48>>",
+            "memref<?x48xf32, strided<[96, 1], offset: 48>>",
+            "memref<?x8x6xf32, strided<[96, 6, 1], offset: 48>>",
+            "memref<6x?x8xf32, strided<[1, 96, 6], offset: 48>>",
+        ]
+    );
+    assert_eq!(CollapseShapeOp::merge(b, part, &[2, 1]), None);
+    GlobalOp::table(
+        b,
+        Name::new("table"),
+        Attr::dense_i64(Type::tensor(&[2], Type::I32), [1, 2]),
+    )
+    .unwrap();
+    ir.verify().unwrap();
+}
+
+#[test]
+fn builders_make_valid_kernels_and_launches() {
+    let mut ir = Ir::new(&context());
+    let block = ir.module_block();
+    let b = &mut Builder::at_end(&mut ir, block);
+    let module = gpu::ModuleOp::build(b, Name::new("kernels"));
+    let region = b.op(module).region(0).id();
+    let body = b.ensure_terminator(region);
+    let entry = gpu::FuncOp::kernel(&mut b.inside(body), Name::new("kernel"), &[Type::F32]);
+    gpu::BarrierOp::build(&mut b.inside(entry));
+    let size = gpu::SubgroupSizeOp::build(b);
+    let launch = gpu::LaunchOp::over(b, [size; 3], [size; 3]);
+    ir.verify().unwrap();
+    assert!(
+        ir.block(entry)
+            .parent_op()
+            .cast::<gpu::FuncOp>()
+            .unwrap()
+            .is_kernel()
+    );
+    let launch = ir.op(launch).cast::<gpu::LaunchOp>().unwrap();
+    assert!(launch.thread_ids().iter().map(Value::number).eq(3..6));
+}
+
+#[test]
+fn other_spellings_of_the_identity_layout_count_as_it() {
+    let text = opt(&[], "%0 = memref.alloc() : memref<8xf32, affine_map<(i)[unused] -> (i)>>
+         %1 = memref.alloc() : memref<8xf32, strided<[1]>>
+         %2 = memref.expand_shape %1 [[0, 1]] output_shape [2, 4] : memref<8xf32, strided<[1]>> into memref<2x4xf32>");
+    assert!(
+        text.contains("%alloc = memref.alloc() : memref<8xf32>\n"),
+        "{text}"
+    );
+}

@@ -38,13 +38,12 @@ pub(super) fn dynamic_count(numbers: &[i64]) -> usize {
     numbers.iter().filter(|number| **number == DYNAMIC).count()
 }
 
-/// Whether the layout is the identity, as `strided<[1]>` and a map that ignores its symbols are too.
+/// Whether the layout is the identity map, which `strided<[1]>` is too.
 pub(super) fn has_identity_layout(memref: &MemRefType) -> bool {
-    memref.layout.is_none_or(|layout| match layout.kind() {
-        AttrKind::Strided(layout) => layout.offset == 0 && layout.strides[..] == [1],
-        AttrKind::AffineMap(map) => map.is_identity(),
-        _ => false,
-    })
+    let is_unit_stride = |layout: &StridedLayout| layout.offset == 0 && layout.strides[..] == [1];
+    memref
+        .layout
+        .is_none_or(|layout| layout.as_strided().is_some_and(is_unit_stride))
 }
 
 /// How many symbols the layout of a ranked memref has.
@@ -57,7 +56,7 @@ pub(crate) fn layout_symbol_count(ty: Type) -> usize {
         Some(AttrKind::Strided(layout)) => {
             dynamic_count(&layout.strides) + dynamic_count(&[layout.offset])
         }
-        Some(AttrKind::AffineMap(map)) if !map.is_identity() => map.symbols as usize,
+        Some(AttrKind::AffineMap(map)) => map.symbols as usize,
         _ => 0,
     }
 }

@@ -133,10 +133,9 @@ impl Terms {
 pub(super) fn drop_defaults(kind: &mut TypeKind) {
     let memory_space = match kind {
         TypeKind::MemRef(memref) => {
-            let is_default = |map: &AffineMap| map.is_identity() && map.symbols == 0;
             memref
                 .layout
-                .take_if(|layout| layout.as_affine_map().is_some_and(is_default));
+                .take_if(|layout| layout.as_affine_map().is_some_and(AffineMap::is_identity));
             &mut memref.memory_space
         }
         TypeKind::UnrankedMemRef { memory_space, .. } => memory_space,

@@ -1,0 +1,12 @@
+use implir_ir::prelude::*;
+
+dialect! {
+    dialect demo;
+    type TokenType "token" [Storable];
+}
+
+value_trait! {
+    trait Storable {}
+}
+
+fn main() {}

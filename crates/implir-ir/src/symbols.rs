@@ -50,7 +50,7 @@ impl<'a> Op<'a> {
     }
 
     /// Calls `visit` with each name of a symbol that its attributes or the types that it defines
-    /// mention. In the text of unknown dialects, any `@name` counts.
+    /// mention. In the text of unknown dialects any `@name` counts, and on an unregistered op any string.
     #[inline]
     pub fn for_each_symbol_use(self, mut visit: impl FnMut(Name)) {
         for attr in self
@@ -63,6 +63,12 @@ impl<'a> Op<'a> {
             if attr.mentions_symbols() {
                 attr.for_each_symbol(&mut visit);
             }
+        }
+        if !self.is_registered() {
+            let properties = self.property(0).and_then(|all| all.as_dictionary()).unwrap_or_default();
+            let all = properties.iter().chain(self.attributes());
+            let others = all.filter(|(key, _)| key.as_str() != "sym_name");
+            others.filter_map(|(_, value)| value.as_name()).for_each(&mut visit);
         }
         let blocks = self.regions().iter().flat_map(|region| region.blocks());
         for ty in self

@@ -5,3 +5,7 @@ mod parametric;
 mod compile_fail;
 mod dsl;
 mod memref;
+mod driver;
+mod inline;
+mod inline_dialects;
+mod ir;

@@ -12,4 +12,5 @@ pages! {
     formats "docs/formats.md";
     dsl "docs/dsl.md";
     ods_table "docs/ods-table.md";
+    inlining "docs/inlining.md";
 }

@@ -11,7 +11,12 @@ const INPUT: &str = "// café\nfunc.func @f() attributes {x.note = \"é\"} {\n  
 #[test]
 fn a_file_means_the_same_however_it_was_saved() {
     let clean = opt(&[], INPUT);
-    for variant in [INPUT.replace('\n', "\r\n"), format!("\u{feff}{INPUT}"), INPUT.trim_end().into(), INPUT.replace("  ", "\t")] {
+    for variant in [
+        INPUT.replace('\n', "\r\n"),
+        format!("\u{feff}{INPUT}"),
+        INPUT.trim_end().into(),
+        INPUT.replace("  ", "\t"),
+    ] {
         assert_eq!(opt(&[], &variant), clean, "{variant:?}");
     }
     assert_eq!(opt(&[], ""), "module {\n}\n\n");
@@ -49,7 +54,10 @@ fn only_a_run_that_succeeds_replaces_the_output() {
     let path = file.to_str().unwrap();
     fs::write(&file, INPUT).unwrap();
     opt_error(&["-o", path], "func.func @f(");
-    opt_error(&["-o", path, "--split-input-file"], "module {}\n// -----\nmodule {");
+    opt_error(
+        &["-o", path, "--split-input-file"],
+        "module {}\n// -----\nmodule {",
+    );
     assert_eq!(fs::read_to_string(&file).unwrap(), INPUT);
     opt(&[path, "-o", path], "");
     assert_eq!(fs::read_to_string(&file).unwrap(), opt(&[], INPUT));
@@ -82,9 +90,16 @@ impl Write for Failing {
 
 #[test]
 fn a_closed_pipe_is_quiet_and_a_full_disk_is_not() {
-    for (kind, is_quiet) in [(io::ErrorKind::BrokenPipe, true), (io::ErrorKind::StorageFull, false)] {
+    for (kind, is_quiet) in [
+        (io::ErrorKind::BrokenPipe, true),
+        (io::ErrorKind::StorageFull, false),
+    ] {
         let mut errors = Vec::new();
-        let streams = Streams { input: &mut INPUT.as_bytes(), output: &mut Failing(kind), errors: &mut errors };
+        let streams = Streams {
+            input: &mut INPUT.as_bytes(),
+            output: &mut Failing(kind),
+            errors: &mut errors,
+        };
         assert_eq!(Driver::new("opt").run(["-"], streams), is_quiet);
         assert_eq!(errors.is_empty(), is_quiet);
     }
@@ -92,29 +107,57 @@ fn a_closed_pipe_is_quiet_and_a_full_disk_is_not() {
 
 #[test]
 fn parts_are_independent_and_keep_their_line_numbers() {
-    let result = run(&["--split-input-file"], "module @a {}\n// -----\nnonsense\n// -----\nmodule @c {}\n");
-    assert!(!result.succeeded && result.errors.starts_with("<stdin>:3:1: error:"), "{}", result.errors);
-    assert_eq!(result.output, "module @a {\n}\n\n// -----\n// -----\nmodule @c {\n}\n\n");
+    let result = run(
+        &["--split-input-file"],
+        "module @a {}\n// -----\nnonsense\n// -----\nmodule @c {}\n",
+    );
+    assert!(
+        !result.succeeded && result.errors.starts_with("<stdin>:3:1: error:"),
+        "{}",
+        result.errors
+    );
+    assert_eq!(
+        result.output,
+        "module @a {\n}\n\n// -----\n// -----\nmodule @c {\n}\n\n"
+    );
 }
 
 #[test]
 fn diagnostics_can_be_expected() {
     let with = |comment: &str| format!("func.func @f() -> i8 {{\n// {comment}\nreturn\n}}");
-    for comment in ["expected-error @+1 {{has 0 operands}}", "expected-error-re @below {{has {{[0-9]}} operands}}"] {
+    for comment in [
+        "expected-error @+1 {{has 0 operands}}",
+        "expected-error-re @below {{has {{[0-9]}} operands}}",
+    ] {
         opt(&["--verify-diagnostics"], &with(comment));
     }
-    let errors = opt_error(&["--verify-diagnostics"], with("expected-error @+1 {{something else}}"));
-    assert!(errors.contains("unexpected error:") && errors.contains("\"something else\" was not produced"));
+    let errors = opt_error(
+        &["--verify-diagnostics"],
+        with("expected-error @+1 {{something else}}"),
+    );
+    assert!(
+        errors.contains("unexpected error:")
+            && errors.contains("\"something else\" was not produced")
+    );
 }
 
 #[test]
 fn traits_can_be_listed_and_explained() {
     let listing = opt(&["--print-traits"], "");
-    let traits = listing.lines().find_map(|line| line.strip_prefix("scf.for\t")).unwrap();
+    let traits = listing
+        .lines()
+        .find_map(|line| line.strip_prefix("scf.for\t"))
+        .unwrap();
     assert!(traits.split(',').any(|name| name == "SingleBlock"));
     let chain = "scf.for is SingleBlockImplicitTerminator<scf.yield>, which implies SingleBlock\n";
     assert_eq!(opt(&["--explain-trait=scf.for:SingleBlock"], ""), chain);
-    assert!(opt(&["--explain-trait=func.func:SingleBlock"], "").starts_with("func.func is not SingleBlock"));
-    assert!(opt_error(&["--explain-trait=scf.for:SingleBlok"], "").contains("did you mean 'SingleBlock'?"));
+    assert!(
+        opt(&["--explain-trait=func.func:SingleBlock"], "")
+            .starts_with("func.func is not SingleBlock")
+    );
+    assert!(
+        opt_error(&["--explain-trait=scf.for:SingleBlok"], "")
+            .contains("did you mean 'SingleBlock'?")
+    );
     assert!(opt(&["--show-dialects"], "").contains("builtin,cf,func"));
 }

@@ -27,12 +27,18 @@ func.func private @scratch(%x: i64) -> i64 {
 }";
 
 fn parse(text: &str) -> Ir {
-    let context = implir::dialects::context_builder().allow_unregistered(true).build();
-    Ir::parse(&context, "test.mlir", text).unwrap_or_else(|error| panic!("{}", error.render(&context)))
+    let context = implir::dialects::context_builder()
+        .allow_unregistered(true)
+        .build();
+    Ir::parse(&context, "test.mlir", text)
+        .unwrap_or_else(|error| panic!("{}", error.render(&context)))
 }
 
 fn calls(ir: &Ir) -> Vec<Op<'_>> {
-    ir.module().walk().filter(|op| op.has_trait::<CallOpInterface>()).collect()
+    ir.module()
+        .walk()
+        .filter(|op| op.has_trait::<CallOpInterface>())
+        .collect()
 }
 
 fn options(wrap: bool) -> InlineOptions {
@@ -58,7 +64,9 @@ const IN_LOOP: &str = "scf.for %i = %n to %n step %n { %r = CALL }";
 
 #[test]
 fn several_blocks_join_the_callers_and_the_callee_goes() {
-    let text = format!("{BRANCHY} func.func @f(%x: i64) -> i64 {{ %r = call @branchy(%x) : (i64) -> i64 return %r : i64 }}");
+    let text = format!(
+        "{BRANCHY} func.func @f(%x: i64) -> i64 {{ %r = call @branchy(%x) : (i64) -> i64 return %r : i64 }}"
+    );
     let expected = "module {
   func.func @f(%arg0: i64) -> i64 {
     %0 = arith.trunci %arg0 : i64 to i1
@@ -77,7 +85,11 @@ fn several_blocks_join_the_callers_and_the_callee_goes() {
 
 #[test]
 fn a_refusal_gives_the_place_the_chain_and_the_remedy() {
-    let errors = run(&[PLAIN, "--explain-inline"], caller(BRANCHY, "branchy", IN_LOOP)).errors;
+    let errors = run(
+        &[PLAIN, "--explain-inline"],
+        caller(BRANCHY, "branchy", IN_LOOP),
+    )
+    .errors;
     let expected = "<stdin>:12:38: remark: call to @branchy was not inlined
    |
 12 | scf.for %i = %n to %n step %n { %r = func.call @branchy(%x) : (i64) -> i64 }
@@ -86,7 +98,9 @@ fn a_refusal_gives_the_place_the_chain_and_the_remedy() {
    = note: scf.for is SingleBlockImplicitTerminator<scf.yield>, which implies SingleBlock
    = help: pass --inline=wrap=true to inline it inside a scope op, such as scf.execute_region\n";
     assert_eq!(errors, expected);
-    assert!(opt(&[WRAP], &caller(BRANCHY, "branchy", IN_LOOP)).contains("scf.execute_region -> i64"));
+    assert!(
+        opt(&[WRAP], &caller(BRANCHY, "branchy", IN_LOOP)).contains("scf.execute_region -> i64")
+    );
 }
 
 #[test]
@@ -94,24 +108,54 @@ fn a_region_declared_to_hold_one_block_refuses_more() {
     let body = "%p = scf.parallel (%i) = (%n) to (%n) step (%n) init (%x) -> i64 {
         scf.reduce(%x : i64) { ^bb0(%a: i64, %b: i64): %r = CALL scf.reduce.return %r : i64 } }";
     let reason = reason(&caller(BRANCHY, "branchy", body), false).unwrap();
-    assert!(matches!(reason, Reason::BlockLimit { parent: "scf.reduce", limit: 1, blocks: 3, .. }), "{reason:?}");
-    assert!(reason.chain().unwrap().to_string().contains("SizedRegion<1>"));
+    assert!(
+        matches!(
+            reason,
+            Reason::BlockLimit {
+                parent: "scf.reduce",
+                limit: 1,
+                blocks: 3,
+                ..
+            }
+        ),
+        "{reason:?}"
+    );
+    assert!(
+        reason
+            .chain()
+            .unwrap()
+            .to_string()
+            .contains("SizedRegion<1>")
+    );
 }
 
 #[test]
 fn a_callee_is_judged_as_it_will_be_after_its_own_inlining() {
-    let wrapper = format!("{BRANCHY} func.func private @w(%x: i64) -> i64 {{ %r = call @branchy(%x) : (i64) -> i64 return %r : i64 }}");
-    assert!(matches!(reason(&caller(&wrapper, "w", IN_LOOP), false), Some(Reason::BlockLimit { blocks: 4, .. })));
+    let wrapper = format!(
+        "{BRANCHY} func.func private @w(%x: i64) -> i64 {{ %r = call @branchy(%x) : (i64) -> i64 return %r : i64 }}"
+    );
+    assert!(matches!(
+        reason(&caller(&wrapper, "w", IN_LOOP), false),
+        Some(Reason::BlockLimit { blocks: 4, .. })
+    ));
 }
 
 #[test]
 fn a_graph_region_takes_only_what_has_no_order() {
-    let at_top = |callee: &str, name: &str| format!("{callee}\n%x = arith.constant 1 : i64\n%r = func.call @{name}(%x) : (i64) -> i64");
+    let at_top = |callee: &str, name: &str| {
+        format!("{callee}\n%x = arith.constant 1 : i64\n%r = func.call @{name}(%x) : (i64) -> i64")
+    };
     let pure = "func.func private @id(%x: i64) -> i64 { return %x : i64 }";
     assert!(reason(&at_top(pure, "id"), false).is_none());
-    assert!(matches!(reason(&at_top(BRANCHY, "branchy"), false), Some(Reason::GraphRegion { .. })));
+    assert!(matches!(
+        reason(&at_top(BRANCHY, "branchy"), false),
+        Some(Reason::GraphRegion { .. })
+    ));
     let cyclic = format!("{pure}\n%r = func.call @id(%r) : (i64) -> i64");
-    assert!(matches!(reason(&cyclic, true), Some(Reason::ArgumentDefinedLater)));
+    assert!(matches!(
+        reason(&cyclic, true),
+        Some(Reason::ArgumentDefinedLater)
+    ));
 }
 
 #[test]
@@ -123,7 +167,10 @@ fn a_value_that_uses_itself_in_a_dead_block_is_copied_so() {
         %z = arith.muli %y, %x : i64
         return %z : i64 }";
     let output = opt(&[PLAIN], &caller(callee, "g", "%r = CALL"));
-    assert!(output.contains("%0 = arith.addi %0, %1") && !output.contains("call"), "{output}");
+    assert!(
+        output.contains("%0 = arith.addi %0, %1") && !output.contains("call"),
+        "{output}"
+    );
 }
 
 #[test]
@@ -134,12 +181,30 @@ fn stack_memory_never_lives_longer() {
     };
     assert_eq!(hazard("%r = CALL", false), None);
     assert_eq!(hazard("scf.if %c { %r = CALL }", false), None);
-    assert_eq!(hazard("%m = memref.alloca() : memref<i8> %r = CALL", false), None);
-    assert_eq!(hazard("scf.for %i = %n to %n step %n { memref.alloca_scope { %r = CALL } }", false), None);
+    assert_eq!(
+        hazard("%m = memref.alloca() : memref<i8> %r = CALL", false),
+        None
+    );
+    assert_eq!(
+        hazard(
+            "scf.for %i = %n to %n step %n { memref.alloca_scope { %r = CALL } }",
+            false
+        ),
+        None
+    );
     assert_eq!(hazard(IN_LOOP, false), Some(StackHazard::Loop));
-    assert_eq!(hazard("cf.br ^l ^l: %r = CALL cf.cond_br %c, ^l, ^e ^e:", false), Some(StackHazard::Loop));
-    assert_eq!(hazard("%q = CALL %r = CALL", false), Some(StackHazard::OtherUsers));
-    assert_eq!(hazard("%r = CALL %m = memref.alloca() : memref<i8>", false), Some(StackHazard::OtherUsers));
+    assert_eq!(
+        hazard("cf.br ^l ^l: %r = CALL cf.cond_br %c, ^l, ^e ^e:", false),
+        Some(StackHazard::Loop)
+    );
+    assert_eq!(
+        hazard("%q = CALL %r = CALL", false),
+        Some(StackHazard::OtherUsers)
+    );
+    assert_eq!(
+        hazard("%r = CALL %m = memref.alloca() : memref<i8>", false),
+        Some(StackHazard::OtherUsers)
+    );
     let recursive = "func.call @f(%x, %n, %c) : (i64, index, i1) -> () %r = CALL";
     assert_eq!(hazard(recursive, true), Some(StackHazard::Recursion));
     assert_eq!(hazard(IN_LOOP, true), None);
@@ -156,27 +221,52 @@ fn affine_symbols_stay_symbols_through_several_calls() {
         )
     };
     assert!(reason(&text("%n"), false).is_none());
-    assert!(matches!(reason(&text("%i"), true), Some(Reason::AffineRole(Role::Symbol))));
+    assert!(matches!(
+        reason(&text("%i"), true),
+        Some(Reason::AffineRole(Role::Symbol))
+    ));
 }
 
 #[test]
 fn what_is_unknown_or_marked_is_refused() {
-    let with = |header: &str, body: &str| format!("func.func private @g(%x: i64) -> i64 {header} {{ {body} return %x : i64 }}");
+    let with = |header: &str, body: &str| {
+        format!("func.func private @g(%x: i64) -> i64 {header} {{ {body} return %x : i64 }}")
+    };
     let verdict = |callee: &str, body: &str| reason(&caller(callee, "g", body), true).unwrap();
-    assert!(matches!(verdict(&with("attributes {no_inline}", ""), "%r = CALL"), Reason::NoInline));
-    assert!(matches!(verdict("func.func private @g(i64) -> i64", "%r = CALL"), Reason::Declaration));
-    assert!(matches!(verdict(&with("", r#""x.y"() : () -> ()"#), "%r = CALL"), Reason::Unregistered { op: "x.y" }));
+    assert!(matches!(
+        verdict(&with("attributes {no_inline}", ""), "%r = CALL"),
+        Reason::NoInline
+    ));
+    assert!(matches!(
+        verdict("func.func private @g(i64) -> i64", "%r = CALL"),
+        Reason::Declaration
+    ));
+    assert!(matches!(
+        verdict(&with("", r#""x.y"() : () -> ()"#), "%r = CALL"),
+        Reason::Unregistered { op: "x.y" }
+    ));
     let around = r#""x.y"() ({ %r = CALL }, {}) : () -> ()"#;
-    assert!(matches!(verdict(&with("", ""), around), Reason::Unregistered { op: "x.y" }));
-    assert!(matches!(verdict(&with("", "builtin.module {}"), "%r = CALL"), Reason::NotInlinable { .. }));
+    assert!(matches!(
+        verdict(&with("", ""), around),
+        Reason::Unregistered { op: "x.y" }
+    ));
+    assert!(matches!(
+        verdict(&with("", "builtin.module {}"), "%r = CALL"),
+        Reason::NotInlinable { .. }
+    ));
     let recursive = with("", "%y = call @g(%x) : (i64) -> i64");
-    assert!(matches!(verdict(&recursive, "%r = CALL"), Reason::Recursion { count: 1, .. }));
+    assert!(matches!(
+        verdict(&recursive, "%r = CALL"),
+        Reason::Recursion { count: 1, .. }
+    ));
 }
 
 #[test]
 fn a_function_goes_only_if_nothing_names_it() {
     let stays = |user: &str| {
-        let text = format!("func.func private @g() {{ return }} func.func @f() {{ call @g() : () -> () {user} return }}");
+        let text = format!(
+            "func.func private @g() {{ return }} func.func @f() {{ call @g() : () -> () {user} return }}"
+        );
         opt(&[PLAIN, "--allow-unregistered-dialect"], &text).contains("private @g")
     };
     assert!(!stays(""));
@@ -209,7 +299,11 @@ fn a_huge_call_tree_over_an_empty_leaf_collapses() {
 fn the_budget_leaves_valid_ir_and_one_warning() {
     let text = doubling(100, "%y = arith.addi %x, %x : i64");
     let result = run(&["--inline=budget=1000 default-pipeline="], &text);
-    assert!(result.succeeded && result.errors.matches("warning:").count() == 1, "{}", result.errors);
+    assert!(
+        result.succeeded && result.errors.matches("warning:").count() == 1,
+        "{}",
+        result.errors
+    );
     assert!((2..=1001).contains(&result.output.matches("arith.addi").count()));
 }
 
@@ -224,7 +318,13 @@ fn a_deep_chain_needs_no_stack() {
         );
     }
     let output = opt(&[PLAIN], &text);
-    assert_eq!((output.matches("arith.addi").count(), output.matches("func.func").count()), (10_000, 1));
+    assert_eq!(
+        (
+            output.matches("arith.addi").count(),
+            output.matches("func.func").count()
+        ),
+        (10_000, 1)
+    );
 }
 
 #[test]
@@ -239,39 +339,78 @@ fn each_round_makes_more_targets_known() {
         call_indirect %b() : () -> ()
         return
       }";
-    assert_eq!(opt(&[PLAIN], text), "module {\n  func.func @f() {\n    return\n  }\n}\n\n");
+    assert_eq!(
+        opt(&[PLAIN], text),
+        "module {\n  func.func @f() {\n    return\n  }\n}\n\n"
+    );
     assert!(opt(&["--inline=max-iterations=2 default-pipeline="], text).contains("call_indirect"));
 }
 
 #[test]
 fn a_threshold_or_a_policy_may_decline() {
     let text = caller(BRANCHY, "branchy", "%r = CALL");
-    assert!(opt(&["--inline=inlining-threshold=100 default-pipeline="], &text).contains("call @"));
-    assert!(!opt(&["--inline=inlining-threshold=400 default-pipeline="], &text).contains("call @"));
+    assert!(
+        opt(
+            &["--inline=inlining-threshold=100 default-pipeline="],
+            &text
+        )
+        .contains("call @")
+    );
+    assert!(
+        !opt(
+            &["--inline=inlining-threshold=400 default-pipeline="],
+            &text
+        )
+        .contains("call @")
+    );
     for (limit, left) in [(2, 1), (100, 0)] {
         let mut ir = parse(&text);
-        Inliner::new(options(false)).with_policy(|call: Candidate<'_>| call.callee_size <= limit).run(&mut ir);
+        Inliner::new(options(false))
+            .with_policy(|call: Candidate<'_>| call.callee_size <= limit)
+            .run(&mut ir);
         assert_eq!(calls(&ir).len(), left);
     }
 }
 
 #[test]
 fn an_error_in_inlined_code_shows_the_calls() {
-    let wrapper = format!("{BRANCHY}\nfunc.func private @w(%x: i64) -> i64 {{ %r = call @branchy(%x) : (i64) -> i64 return %r : i64 }}");
+    let wrapper = format!(
+        "{BRANCHY}\nfunc.func private @w(%x: i64) -> i64 {{ %r = call @branchy(%x) : (i64) -> i64 return %r : i64 }}"
+    );
     let mut ir = parse(&caller(&wrapper, "w", "%r = CALL"));
     Inliner::new(options(false)).run(&mut ir);
-    let add = ir.module().walk().find(|op| op.name() == "arith.addi").unwrap();
+    let add = ir
+        .module()
+        .walk()
+        .find(|op| op.name() == "arith.addi")
+        .unwrap();
     let shown = add.error("is wrong").render(ir.context());
-    let headlines: Vec<&str> = shown.lines().filter(|line| line.starts_with("test.mlir")).collect();
-    let expected = ["test.mlir:8:8: error: 'arith.addi' op is wrong", "test.mlir:11:45: note: called from", "test.mlir:13:6: note: called from"];
+    let headlines: Vec<&str> = shown
+        .lines()
+        .filter(|line| line.starts_with("test.mlir"))
+        .collect();
+    let expected = [
+        "test.mlir:8:8: error: 'arith.addi' op is wrong",
+        "test.mlir:11:45: note: called from",
+        "test.mlir:13:6: note: called from",
+    ];
     assert_eq!(headlines, expected);
 }
 
 #[test]
 fn the_call_graph_marks_cycles_and_escapes_names() {
-    let dot = opt(&["--print-call-graph"], r#"func.func @"a\22]\\&"() { call @"a\22]\\&"() : () -> () return }"#);
-    assert!(dot.contains(r#"n1 [label="@a\"]\\&amp;", color=red"#), "{dot}");
-    assert!(dot.contains("n1 -> n1 [style=dashed, color=red, label=\"refused: the callee is recursive"), "{dot}");
+    let dot = opt(
+        &["--print-call-graph"],
+        r#"func.func @"a\22]\\&"() { call @"a\22]\\&"() : () -> () return }"#,
+    );
+    assert!(
+        dot.contains(r#"n1 [label="@a\"]\\&amp;", color=red"#),
+        "{dot}"
+    );
+    assert!(
+        dot.contains("n1 -> n1 [style=dashed, color=red, label=\"refused: the callee is recursive"),
+        "{dot}"
+    );
 }
 
 #[test]
@@ -290,17 +429,29 @@ fn every_plan_yields_ir_that_verifies() {
             plan.apply(&mut ir);
             planned += 1;
             assert!(!ir.contains(id));
-            ir.verify().unwrap_or_else(|error| panic!("seed {seed}, call {index}: {error}"));
+            ir.verify()
+                .unwrap_or_else(|error| panic!("seed {seed}, call {index}: {error}"));
         }
     }
-    assert!(planned > 100 && refused > 20, "{planned} planned, {refused} refused");
+    assert!(
+        planned > 100 && refused > 20,
+        "{planned} planned, {refused} refused"
+    );
 }
 
 #[test]
 fn the_output_is_the_same_for_any_number_of_threads() {
     let text = programs::module(100..160);
-    assert!(text.len() > 128 << 10, "the input is large enough to be shared out");
-    for flags in [[WRAP, "--mlir-print-debuginfo"], [PLAIN, "--mlir-print-op-generic"]] {
-        assert!(opt(&flags, &text) == opt(&[flags[0], flags[1], "--mlir-disable-threading"], &text));
+    assert!(
+        text.len() > 128 << 10,
+        "the input is large enough to be shared out"
+    );
+    for flags in [
+        [WRAP, "--mlir-print-debuginfo"],
+        [PLAIN, "--mlir-print-op-generic"],
+    ] {
+        assert!(
+            opt(&flags, &text) == opt(&[flags[0], flags[1], "--mlir-disable-threading"], &text)
+        );
     }
 }

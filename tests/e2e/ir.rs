@@ -17,7 +17,11 @@ fn parse(text: &str) -> Ir {
 }
 
 fn find(ir: &Ir, name: &str) -> Vec<OpId> {
-    ir.module().walk().filter(|op| op.name() == name).map(Op::id).collect()
+    ir.module()
+        .walk()
+        .filter(|op| op.name() == name)
+        .map(Op::id)
+        .collect()
 }
 
 /// A module with `@f`, and that function's entry block.
@@ -35,20 +39,36 @@ fn values_are_retyped_with_their_signature() {
     ir.set_signature(function, &[Type::I64, Type::F32], &[Type::I64]);
     assert!(ir.verify().is_err());
     ir.set_type(ir.op(add).result(0).id(), Type::I64);
-    assert!(ir.to_string().contains("func.func @a(%arg0: i64, %arg1: f32) -> i64"), "{ir}");
+    assert!(
+        ir.to_string()
+            .contains("func.func @a(%arg0: i64, %arg1: f32) -> i64"),
+        "{ir}"
+    );
     ir.erase_function_arguments(function, |index| index == 1);
-    assert!(ir.to_string().contains("func.func @a(%arg0: i64) -> i64"), "{ir}");
+    assert!(
+        ir.to_string().contains("func.func @a(%arg0: i64) -> i64"),
+        "{ir}"
+    );
 }
 
 #[test]
 fn a_region_moves_to_another_function() {
     let mut ir = parse(TWO);
-    let [a, b] = find(&ir, "func.func")[..] else { panic!() };
+    let [a, b] = find(&ir, "func.func")[..] else {
+        panic!()
+    };
     let old = find(&ir, "arith.addi")[0];
     ir.move_blocks(ir.op(a).region(0).id(), ir.op(b).region(0).id(), None);
     assert!(!ir.contains(old) && ir.op(a).region(0).is_empty());
     ir.erase(a);
-    assert_eq!(ir.to_string(), parse(&TWO.replace("func.func private @b(i32) -> i32", "").replace("@a", "private @b")).to_string());
+    assert_eq!(
+        ir.to_string(),
+        parse(
+            &TWO.replace("func.func private @b(i32) -> i32", "")
+                .replace("@a", "private @b")
+        )
+        .to_string()
+    );
 }
 
 #[test]
@@ -76,7 +96,9 @@ fn a_stale_id_fails_loudly() {
 #[test]
 #[should_panic(expected = "cannot be used in another")]
 fn a_value_of_another_function_fails_loudly() {
-    let mut ir = parse(&format!("{TWO} func.func @c(%x: i32) -> i32 {{ return %x : i32 }}"));
+    let mut ir = parse(&format!(
+        "{TWO} func.func @c(%x: i32) -> i32 {{ return %x : i32 }}"
+    ));
     let foreign = ir.op(find(&ir, "func.return")[1]).operand(0).id();
     ir.set_operand(find(&ir, "arith.addi")[0], 0, foreign);
 }
@@ -93,7 +115,10 @@ fn push_back_keeps_the_terminator_last() {
     ForOp::push_back(&mut ir, the_loop, first);
     ForOp::insert(&mut ir, the_loop, 0, second);
     let body = ir.op(the_loop).cast::<ForOp>().unwrap().body();
-    assert_eq!(body.ops().map(Op::name).collect::<Vec<_>>(), ["arith.muli", "arith.addi", "scf.yield"]);
+    assert_eq!(
+        body.ops().map(Op::name).collect::<Vec<_>>(),
+        ["arith.muli", "arith.addi", "scf.yield"]
+    );
     ir.verify().unwrap();
 }
 
@@ -104,8 +129,14 @@ fn order_holds_under_random_moves() {
     let x = ir.block(entry).argument(0).id();
     let mut ops: Vec<OpId> = Vec::new();
     for _ in 0..3000 {
-        let at = if rng.bool() { ops.len() / 2 } else { rng.usize(..=ops.len()) };
-        let position = ops.get(at).map_or(Position::End(entry), |next| Position::Before(*next));
+        let at = if rng.bool() {
+            ops.len() / 2
+        } else {
+            rng.usize(..=ops.len())
+        };
+        let position = ops
+            .get(at)
+            .map_or(Position::End(entry), |next| Position::Before(*next));
         let value = arith::AddIOp::build(&mut Builder::new(&mut ir, position, Loc::UNKNOWN), x, x);
         ops.insert(at, ir.value(value).defining_op().unwrap().id());
         let (a, b) = (rng.usize(..ops.len()), at);
@@ -118,12 +149,25 @@ fn dominators_and_cycles_agree_with_a_plain_search() {
     for seed in 0..300 {
         let mut rng = fastrand::Rng::with_seed(seed);
         let (mut ir, entry) = function(&[Type::I1]);
-        let (region, flag) = (ir.block(entry).region().id(), ir.block(entry).argument(0).id());
+        let (region, flag) = (
+            ir.block(entry).region().id(),
+            ir.block(entry).argument(0).id(),
+        );
         let mut blocks = vec![entry];
         blocks.extend((0..rng.usize(1..14)).map(|_| ir.add_block(region, &[])));
-        let edges: Vec<[usize; 2]> = blocks.iter().map(|_| [(); 2].map(|()| rng.usize(1..blocks.len()))).collect();
+        let edges: Vec<[usize; 2]> = blocks
+            .iter()
+            .map(|_| [(); 2].map(|()| rng.usize(1..blocks.len())))
+            .collect();
         for (block, [a, b]) in blocks.iter().zip(&edges) {
-            cf::CondBranchOp::build(&mut Builder::at_end(&mut ir, *block), flag, &[], &[], blocks[*a], blocks[*b]);
+            cf::CondBranchOp::build(
+                &mut Builder::at_end(&mut ir, *block),
+                flag,
+                &[],
+                &[],
+                blocks[*a],
+                blocks[*b],
+            );
         }
         let reaches = |from: &[usize], to: usize, avoided: usize| {
             let (mut pending, mut seen) = (from.to_vec(), HashSet::new());
@@ -137,9 +181,17 @@ fn dominators_and_cycles_agree_with_a_plain_search() {
         let cfg = Cfg::new(ir.region(region));
         for (b, block) in blocks.iter().enumerate() {
             let on_cycle = reaches(&[0], b, usize::MAX) && reaches(&edges[b], b, usize::MAX);
-            assert_eq!(cfg.cycles().concat().contains(block), on_cycle, "seed {seed}");
+            assert_eq!(
+                cfg.cycles().concat().contains(block),
+                on_cycle,
+                "seed {seed}"
+            );
             for (a, other) in blocks.iter().enumerate() {
-                assert_eq!(cfg.dominates(*other, *block), !reaches(&[0], b, a), "seed {seed}: {a} over {b}");
+                assert_eq!(
+                    cfg.dominates(*other, *block),
+                    !reaches(&[0], b, a),
+                    "seed {seed}: {a} over {b}"
+                );
             }
         }
     }
@@ -152,24 +204,41 @@ fn deep_ir_is_walked_verified_copied_and_erased() {
     ReturnOp::build(&mut Builder::at_end(&mut ir, entry), &[]);
     let mut block = entry;
     for _ in 0..DEPTH {
-        let scope = ExecuteRegionOp::build(&mut Builder::new(&mut ir, Position::Start(block), Loc::UNKNOWN), &[]);
+        let scope = ExecuteRegionOp::build(
+            &mut Builder::new(&mut ir, Position::Start(block), Loc::UNKNOWN),
+            &[],
+        );
         block = ir.add_block(ir.op(scope).region(0).id(), &[]);
         YieldOp::build(&mut Builder::at_end(&mut ir, block), &[]);
     }
     let outermost = ir.block(entry).first().unwrap().id();
-    ir.clone_op(outermost, Position::After(outermost), &mut Mapping::default());
+    ir.clone_op(
+        outermost,
+        Position::After(outermost),
+        &mut Mapping::default(),
+    );
     ir.erase(outermost);
     ir.verify().unwrap();
-    assert_eq!([ir.module().walk().count(), ir.module().walk_post_order().count()], [2 * DEPTH + 3; 2]);
+    assert_eq!(
+        [
+            ir.module().walk().count(),
+            ir.module().walk_post_order().count()
+        ],
+        [2 * DEPTH + 3; 2]
+    );
 }
 
 #[test]
 fn the_verifier_reports_each_function_in_order() {
-    let text = "func.func @a() -> i8 { return }\nfunc.func @b() { %x = arith.addi %x, %x : i8 return }";
+    let text =
+        "func.func @a() -> i8 { return }\nfunc.func @b() { %x = arith.addi %x, %x : i8 return }";
     let error = Ir::parse(&implir::dialects::context(), "test.mlir", text).unwrap_err();
     let messages: Vec<&str> = error.iter().map(Diagnostic::message).collect();
-    assert_eq!(messages, [
-        "'func.return' op has 0 operands, but enclosing function (@a) returns 1",
-        "operand #0 does not dominate this use",
-    ]);
+    assert_eq!(
+        messages,
+        [
+            "'func.return' op has 0 operands, but enclosing function (@a) returns 1",
+            "operand #0 does not dominate this use",
+        ]
+    );
 }

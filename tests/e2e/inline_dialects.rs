@@ -6,18 +6,18 @@ use implir_examples::demo;
 
 /// The example's dialect, on a copy of its trait with or without the implication.
 macro_rules! demo_copy {
-    ($module:ident $($implication:tt)*) => {
+    ($module:ident $name:ident $($implication:tt)*) => {
         mod $module {
             use implir::prelude::*;
 
             op_trait! {
                 /// A copy of `SingleBlockImplicitTerminator`.
-                pub trait EndsIn<T: Op + Terminator> $($implication)*;
+                pub trait $name<T: Op + Terminator> $($implication)*;
             }
 
             dialect! {
                 dialect demo [Inlinable];
-                op RepeatOp "repeat" [EndsIn<YieldOp>] {
+                op RepeatOp "repeat" [$name<YieldOp>] {
                     operands { count: Index }
                     regions { body_region }
                     format "$count $body_region attr-dict"
@@ -29,8 +29,8 @@ macro_rules! demo_copy {
     };
 }
 
-demo_copy!(with_implication implies SingleBlock);
-demo_copy!(without_implication);
+demo_copy!(with_implication EndsIn implies SingleBlock);
+demo_copy!(without_implication MerelyEndsIn);
 
 fn verdicts(dialect: &'static DialectDef, text: &str) -> Vec<Option<Reason>> {
     let context = implir::dialects::context_builder().dialect(dialect).build();

@@ -304,7 +304,7 @@ fn the_budget_leaves_valid_ir_and_one_warning() {
         "{}",
         result.errors
     );
-    assert!((2..=1001).contains(&result.output.matches("arith.addi").count()));
+    assert!((500..=1010).contains(&result.output.matches("arith.addi").count()));
 }
 
 #[test]

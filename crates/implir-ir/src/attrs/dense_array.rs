@@ -61,12 +61,20 @@ impl Attr {
 
     /// `array<i32: values>`.
     pub fn i32_array(values: &[i32]) -> Attr {
-        Attr::new(AttrKind::DenseArray(DenseArray::I32(values.into())))
+        Attr::from_key(
+            values,
+            |kind, key| matches!(kind, AttrKind::DenseArray(DenseArray::I32(it)) if **it == *key),
+            |key| AttrKind::DenseArray(DenseArray::I32(key.into())),
+        )
     }
 
     /// `array<i64: values>`.
     pub fn i64_array(values: &[i64]) -> Attr {
-        Attr::new(AttrKind::DenseArray(DenseArray::I64(values.into())))
+        Attr::from_key(
+            values,
+            |kind, key| matches!(kind, AttrKind::DenseArray(DenseArray::I64(it)) if **it == *key),
+            |key| AttrKind::DenseArray(DenseArray::I64(key.into())),
+        )
     }
 
     /// `array<element: values>`.
@@ -85,8 +93,10 @@ impl Attr {
         let integers = values.iter().filter_map(|value| value.as_i64());
         Attr::new(AttrKind::DenseArray(match element {
             Type::I1 => DenseArray::Bool(integers.map(|value| value != 0).collect()),
-            Type::I32 => DenseArray::I32(integers.map(|value| value as i32).collect()),
-            Type::I64 => DenseArray::I64(integers.collect()),
+            Type::I32 => {
+                return Attr::i32_array(&Vec::from_iter(integers.map(|value| value as i32)));
+            }
+            Type::I64 => return Attr::i64_array(&Vec::from_iter(integers)),
             _ => DenseArray::Other(element, values.into()),
         }))
     }

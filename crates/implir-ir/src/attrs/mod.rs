@@ -191,6 +191,23 @@ impl Attr {
         Attr(ATTRS.intern(kind, Facts::of_attr))
     }
 
+    /// Interns without allocating if the attribute exists. Since `key` is what is hashed, a kind
+    /// that is made this way must never be made by [`new`](Self::new).
+    fn from_key<K: Hash + Copy>(
+        key: K,
+        matches: impl Fn(&AttrKind, K) -> bool,
+        create: impl FnOnce(K) -> AttrKind,
+    ) -> Attr {
+        let entry = |key| {
+            let value = create(key);
+            Entry {
+                facts: Facts::of_attr(&value),
+                value,
+            }
+        };
+        Attr(ATTRS.intern_by(key, |&key, kind| matches(kind, key), entry))
+    }
+
     /// `true` or `false`, which are the integers of type `i1`.
     pub const fn bool(value: bool) -> Attr {
         if value { Self::TRUE } else { Self::FALSE }
@@ -319,10 +336,16 @@ impl Attr {
 
     /// The instance of a dialect's attribute with the given parameters.
     pub fn parametric(def: &'static ParametricDef, params: &[Option<Attr>]) -> Attr {
-        Self::new(AttrKind::Dialect(Parametric {
-            def,
-            params: params.into(),
-        }))
+        Self::from_key(
+            (std::ptr::from_ref(def), params),
+            |kind, key| matches!(kind, AttrKind::Dialect(it) if (it.def as _, &*it.params) == key),
+            |(_, params)| {
+                AttrKind::Dialect(Parametric {
+                    def,
+                    params: params.into(),
+                })
+            },
+        )
     }
 
     /// What this attribute is.

@@ -4,7 +4,9 @@ use implir_ir::prelude::*;
 
 use super::inputs::{Element, print_element};
 use super::roles::{self, affine_operands};
-use super::{LoadOp, PrefetchOp, StoreOp, VectorLoadOp, VectorStoreOp, map_in, refuse};
+use super::{
+    LoadOp, PrefetchOp, StoreOp, VectorLoadOp, VectorStoreOp, map_in, parse_dictionary, refuse,
+};
 
 affine_operands!(LoadOp, StoreOp, VectorLoadOp, VectorStoreOp: |op| {
     roles::of_inputs(op.indices(), map_in(op.map()).dims)
@@ -43,7 +45,7 @@ impl<'a> Access<'a> {
 
 /// Reads the dictionary and `: memref<...>`.
 fn parse_tail(p: &mut OpParser<'_, '_>, state: &mut OpState) -> Result<Type> {
-    p.attr_dict(state)?;
+    parse_dictionary(p, state)?;
     p.expect(":")?;
     let (at, ty) = (p.offset(), p.ty()?);
     if ty.as_memref().is_none() {

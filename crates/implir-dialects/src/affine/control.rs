@@ -4,7 +4,7 @@ use implir_ir::prelude::*;
 
 use super::inputs::{parse_counted_inputs, print_applied};
 use super::roles::{self, affine_operands};
-use super::{ForOp, IfOp, ParallelOp, YieldOp, map, map_in, refuse};
+use super::{ForOp, IfOp, ParallelOp, YieldOp, map, map_in, parse_dictionary, refuse};
 use crate::structured::{
     loop_targets, one_of_regions, parse_body, parse_carried, print_body, print_carried,
     print_results,
@@ -201,7 +201,7 @@ pub(super) fn parse_for(p: &mut OpParser<'_, '_>, state: &mut OpState) -> Result
     p.add_operands(state, &inits, &types)?;
     arguments.insert(0, induction);
     parse_body(p, state, &arguments)?;
-    p.attr_dict(state)?;
+    parse_dictionary(p, state)?;
     state.set_operand_segments(&[lower_count, upper_count, inits.len()].map(|count| count as i32));
     state.set_attr("lowerBoundMap", lower);
     state.set_attr("upperBoundMap", upper);
@@ -301,7 +301,7 @@ pub(super) fn parse_if(p: &mut OpParser<'_, '_>, state: &mut OpState) -> Result 
     } else {
         state.regions.push(p.empty_region());
     }
-    p.attr_dict(state)?;
+    parse_dictionary(p, state)?;
     state.set_attr("condition", condition);
     Ok(())
 }

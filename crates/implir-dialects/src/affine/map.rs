@@ -4,7 +4,7 @@ use implir_ir::prelude::*;
 
 use super::inputs::{Expressions, Gatherer, parse_inputs, print_applied};
 use super::roles::{self, affine_operands};
-use super::{ApplyOp, map_in, refuse};
+use super::{ApplyOp, map_in, parse_dictionary, refuse};
 use crate::numbers::{Constants, defined_by};
 
 // Only a dimension is refused as a symbol, but any value that is no symbol might become one.
@@ -24,7 +24,7 @@ fn parse_map(
         .as_affine_map()
         .ok_or_else(|| p.error_at(at, "invalid kind of attribute specified"))?;
     let counts = parse_inputs(p, state)?;
-    p.attr_dict(state)?;
+    parse_dictionary(p, state)?;
     state.set_attr("map", attr);
     Ok((map, counts))
 }

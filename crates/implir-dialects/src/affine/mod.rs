@@ -187,3 +187,23 @@ fn map_in(attr: Attr) -> &'static AffineMap {
 fn refuse<T>(state: &OpState, message: impl std::fmt::Display) -> Result<T> {
     Err(Diagnostic::error(state.loc, message.to_string()))
 }
+
+/// Reads the dictionary of an op whose declared attributes all come from the rest of its form.
+fn parse_dictionary(p: &mut OpParser<'_, '_>, state: &mut OpState) -> Result {
+    if !p.at("{") {
+        return Ok(());
+    }
+    let (entries, kind) = (p.dictionary_entries()?, p.context().kind(state.kind));
+    if let Some((name, _)) = entries
+        .iter()
+        .find(|(name, _)| kind.property_slot(name.as_str()).is_some())
+    {
+        let name = name.as_str();
+        return refuse(
+            state,
+            format_args!("attribute '{name}' occurs more than once in the attribute list"),
+        );
+    }
+    p.add_attributes(state, entries);
+    Ok(())
+}

@@ -7,7 +7,7 @@ use implir_ir::prelude::*;
 use super::control::{ENDS, End};
 use super::inputs::{Expressions, Gatherer, print_expressions};
 use super::roles::{self, affine_operands};
-use super::{ParallelOp, map, map_in, refuse};
+use super::{ParallelOp, map, map_in, parse_dictionary, refuse};
 use crate::arith::AtomicRmwKind;
 use crate::structured::{
     parse_body, parse_counters, print_body, print_bracketed_results, print_list,
@@ -130,7 +130,7 @@ pub(super) fn parse(p: &mut OpParser<'_, '_>, state: &mut OpState) -> Result {
     state.set_attr("reductions", Attr::array(&reductions));
     state.results = p.optional_arrow_types()?;
     parse_body(p, state, &counters)?;
-    p.attr_dict(state)
+    parse_dictionary(p, state)
 }
 
 fn print_bounds(p: &mut OpPrinter<'_>, bounds: &Bounds<'_>) {

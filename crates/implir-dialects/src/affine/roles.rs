@@ -4,6 +4,7 @@ use implir_ir::prelude::*;
 use smallvec::smallvec;
 
 use super::{ApplyOp, DelinearizeIndexOp, ForOp, LinearizeIndexOp, ParallelOp};
+use crate::memref::{AllocOp, CastOp, DimOp, SubViewOp, ViewOp};
 
 /// The rule for a value that is not at the top of its scope: see [`Derivation`].
 ///
@@ -25,7 +26,7 @@ pub fn derivation(value: Value<'_>, role: Role) -> Option<Roles<'_>> {
             role
         } else if op.has_trait::<ConstantLike>() {
             return Some(Roles::new());
-        } else if matches!(op.name(), "memref.dim" | "tensor.dim") {
+        } else if op.is::<DimOp>() || op.name() == "tensor.dim" {
             return size_derivation(op.operands().get(0)?, op.operands().get(1)?);
         } else if op.operands().types().all(Type::is_index) && op.is_pure() {
             Role::Symbol
@@ -56,13 +57,15 @@ fn made_size<'a>(mut memref: Value<'a>, dimension: Value<'a>) -> Option<Roles<'a
     let mut seen = HashSet::new();
     let sizes = loop {
         let (maker, _) = (memref.defining_op()?, memref.ty().as_memref()?);
-        match maker.name() {
+        if let Some(allocation) = maker.cast::<AllocOp>() {
+            break allocation.dynamic_sizes();
+        } else if maker.is::<ViewOp>() || maker.is::<SubViewOp>() {
+            break maker.field("sizes")?;
+        } else if !maker.is::<CastOp>() || !seen.insert(maker.id()) {
             // In a graph region, casts can form a cycle.
-            "memref.cast" if seen.insert(maker.id()) => memref = maker.operands().get(0)?,
-            "memref.alloc" => break maker.operand_field(0),
-            "memref.view" | "memref.subview" => break maker.operand_field(2),
-            _ => return None,
+            return None;
         }
+        memref = maker.operand(0);
     };
     let shape = memref.ty().shape()?;
     if *shape.get(dimension)? != DYNAMIC {

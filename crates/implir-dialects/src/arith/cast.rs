@@ -17,6 +17,7 @@ macro_rules! conversions {
                 let allowed: fn(Type, Type) -> bool = $allowed;
                 let ([from, ..], [to]) = (inputs, outputs) else { return false };
                 have_compatible_shapes([*from, *to].into_iter())
+                    && encoding(*from) == encoding(*to)
                     && allowed(from.element_or_self(), to.element_or_self())
             }
         }
@@ -30,6 +31,10 @@ conversions! {
     IndexCastOp, IndexCastUIOp: |from, to| from.is_index() != to.is_index();
     UIToFPOp, SIToFPOp: |from, to| from.is_integer() && to.is_float();
     FPToUIOp, FPToSIOp: |from, to| from.is_float() && to.is_integer();
+}
+
+fn encoding(ty: Type) -> Option<Attr> {
+    ty.as_tensor()?.encoding
 }
 
 pub(super) fn verify(op: Op<'_>) -> Result {

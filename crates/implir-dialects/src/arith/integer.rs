@@ -47,7 +47,7 @@ pub(super) fn complemented(value: Value<'_>) -> Option<Value<'_>> {
 pub(super) fn fold(op: Op<'_>, constants: &Constants, operator: Integer) -> Option<Folded> {
     let (lhs, rhs, ty) = (op.operand(0), op.operand(1), op.result(0).ty());
     // Operands of static and dynamic shapes may be mixed, and cannot stand in for each other.
-    if lhs.ty() != ty || rhs.ty() != ty {
+    if rhs.ty() != ty {
         return None;
     }
     if let Some(constant) = uniform::<ApInt>(constants[1]) {

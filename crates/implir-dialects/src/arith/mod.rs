@@ -76,6 +76,7 @@ dialect! {
     template IntBinary: IntPair [SameOperandsAndResultType] {
         results { result: SignlessIntegerOrIndexLike }
         format "$lhs `,` $rhs attr-dict `:` type($result)"
+        verify verify_result_type
     }
     template Wrapping: IntBinary [AlwaysSpeculatable] {
         attributes { overflowFlags: Overflow = Overflow::NONE }
@@ -99,6 +100,7 @@ dialect! {
         results { result: FloatLike }
         attributes { fastmath: FastMath = FastMath::NONE }
         format "$lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($result)"
+        verify verify_result_type
     }
     template Cast<From, To> [
         Pure, ElementwiseMappable, SameOperandsAndResultShape, CastOpInterface,
@@ -240,6 +242,7 @@ dialect! {
         results { result: FloatLike }
         attributes { fastmath: FastMath = FastMath::NONE }
         format "$operand (`fastmath` `` $fastmath^)? attr-dict `:` type($result)"
+        verify verify_result_type
         fold float::fold_negate
     }
     /// The sum of two floats.
@@ -367,4 +370,15 @@ dialect! {
 /// `i1` in the shape of `ty`.
 pub(crate) fn bool_like(ty: Type) -> Type {
     ty.with_element(Type::I1)
+}
+
+/// `SameOperandsAndResultType` lets static and dynamic sizes mix, but not in the result.
+pub(crate) fn verify_result_type(op: Op<'_>) -> Result {
+    let (wanted, found) = (op.operand(0).ty(), op.result(0).ty());
+    if wanted == found {
+        return Ok(());
+    }
+    Err(op.error(format_args!(
+        "inferred type(s) '{wanted}' are incompatible with return type(s) of operation '{found}'"
+    )))
 }

@@ -17,7 +17,11 @@ dialect! {
     }
 
     template Flagged { attributes { fastmath: FastMath = FastMath::NONE } }
-    template FloatFunction: Flagged [SameOperandsAndResultType] { results { result: FloatLike } }
+    template Function<T> [SameOperandsAndResultType] {
+        results { result: T }
+        verify arith::verify_result_type
+    }
+    template FloatFunction: Function<FloatLike> + Flagged {}
     template Unary: FloatFunction {
         operands { operand: FloatLike }
         format "$operand (`fastmath` `` $fastmath^)? attr-dict `:` type($result)"
@@ -31,9 +35,8 @@ dialect! {
         results { result: BoolLike = bool_like(operand) }
         format "$operand attr-dict `:` type($operand)"
     }
-    template IntUnary [SameOperandsAndResultType] {
+    template IntUnary: Function<SignlessIntegerOrIndexLike> {
         operands { operand: SignlessIntegerOrIndexLike }
-        results { result: SignlessIntegerOrIndexLike }
         format "$operand attr-dict `:` type($result)"
     }
 
@@ -50,9 +53,8 @@ dialect! {
     /// The number of set bits.
     op CtPopOp "ctpop": IntUnary { fold |op, c| fold::count(*op, c, ApInt::count_ones) }
     /// A signed integer to the power of another.
-    op IPowIOp "ipowi" [SameOperandsAndResultType] {
+    op IPowIOp "ipowi": Function<SignlessIntegerOrIndexLike> {
         operands { lhs: SignlessIntegerOrIndexLike, rhs: SignlessIntegerOrIndexLike }
-        results { result: SignlessIntegerOrIndexLike }
         format "$lhs `,` $rhs attr-dict `:` type($result)"
         fold fold::power
     }

@@ -32,6 +32,20 @@ pub(crate) fn keyword(
     }
 }
 
+pub(crate) fn at_word(input: ParseStream, word: &str) -> bool {
+    input.cursor().ident().is_some_and(|(next, _)| next == word)
+}
+
+/// Doc comments and other attributes. A `#[cfg]` would remove a type and leave its tables behind.
+pub(crate) fn attributes(input: ParseStream) -> syn::Result<Vec<Attribute>> {
+    let attrs = Attribute::parse_outer(input)?;
+    let message = "`#[cfg]` does not work inside this macro\nhelp: put it on the whole macro call";
+    match attrs.iter().find(|attr| attr.path().is_ident("cfg")) {
+        Some(cfg) => Err(syn::Error::new_spanned(cfg, message)),
+        None => Ok(attrs),
+    }
+}
+
 /// Skips a token if it is next.
 pub(crate) fn eat<T: Parse + syn::token::Token>(input: ParseStream) -> bool {
     matches!(input.parse::<Option<T>>(), Ok(Some(_)))
@@ -112,7 +126,11 @@ pub(crate) struct Canonicalizer {
 }
 
 impl Canonicalizer {
-    pub(crate) fn parse(input: ParseStream) -> syn::Result<Self> {
+    pub(crate) fn parse_list(input: ParseStream) -> syn::Result<Vec<Self>> {
+        list(input, Delimiter::Bracket, Self::parse)
+    }
+
+    fn parse(input: ParseStream) -> syn::Result<Self> {
         let rewrite = function(input)?;
         let benefit = match eat::<Token![:]>(input) {
             true => input.parse::<LitInt>()?.base10_parse()?,

@@ -35,12 +35,8 @@ pub(super) struct Header {
 
 impl Header {
     pub(super) fn parse(input: ParseStream, errors: &mut Errors) -> syn::Result<Self> {
-        let attrs = Attribute::parse_outer(input)?;
-        if !input
-            .cursor()
-            .ident()
-            .is_some_and(|(word, _)| word == "dialect")
-        {
+        let attrs = syntax::attributes(input)?;
+        if !syntax::at_word(input, "dialect") {
             return Err(
                 input.error("a dialect starts with its name\nhelp: write `dialect name;` first")
             );
@@ -80,11 +76,7 @@ impl Header {
                         .extend(syntax::list(input, Delimiter::Bracket, Path::parse)?)
                 }
                 "open" => self.open = true,
-                _ => self.canonicalize.extend(syntax::list(
-                    input,
-                    Delimiter::Bracket,
-                    Canonicalizer::parse,
-                )?),
+                _ => self.canonicalize.extend(Canonicalizer::parse_list(input)?),
             }
             syntax::skip_separator(input);
         }

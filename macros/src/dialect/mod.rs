@@ -90,7 +90,7 @@ pub(crate) fn start(input: ParseStream) -> syn::Result<TokenStream> {
 
 impl Contents {
     fn parse_item(&mut self, input: ParseStream) -> syn::Result<()> {
-        let attrs = Attribute::parse_outer(input)?;
+        let attrs = syntax::attributes(input)?;
         if Item::peek(input) {
             let item = Item::parse(attrs, input)?;
             if self.claim(item.ident()) {
@@ -168,6 +168,5 @@ fn skip_rest_of_item(input: ParseStream) -> syn::Result<()> {
 }
 
 fn at_item(input: ParseStream) -> bool {
-    let word = input.cursor().ident();
-    word.is_some_and(|(word, _)| word == "op" || word == "template") && input.peek2(Ident)
+    (syntax::at_word(input, "op") || syntax::at_word(input, "template")) && input.peek2(Ident)
 }

@@ -13,6 +13,7 @@ use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::{Attribute, Ident, LitStr};
 
+use crate::syntax::{doc_text, documented};
 use enums::EnumItem;
 use named::NamedConstraint;
 use parametric::ParametricItem;
@@ -125,24 +126,7 @@ impl Head {
     }
 
     fn doc_text(&self) -> String {
-        let line = |attr: &Attribute| match &attr.meta.require_name_value().ok()?.value {
-            syn::Expr::Lit(syn::ExprLit {
-                lit: syn::Lit::Str(text),
-                ..
-            }) if attr.path().is_ident("doc") => Some(text.value()),
-            _ => None,
-        };
-        let lines: Vec<_> = self.attrs.iter().filter_map(line).collect();
-        let lines = lines.iter().map(|l| l.strip_prefix(' ').unwrap_or(l));
-        lines.collect::<Vec<_>>().join("\n")
-    }
-}
-
-fn documented(attrs: &[Attribute], fallback: &str) -> TokenStream {
-    if attrs.iter().any(|attr| attr.path().is_ident("doc")) {
-        quote!(#(#attrs)*)
-    } else {
-        quote!(#[doc = #fallback] #(#attrs)*)
+        doc_text(&self.attrs)
     }
 }
 

@@ -114,11 +114,7 @@ impl Body {
                 "fold" => hook(&mut self.fold)?,
                 "result_names" => hook(&mut self.result_names)?,
                 "infer" => hook(&mut self.infer)?,
-                _ => self.canonicalize.extend(syntax::list(
-                    input,
-                    Delimiter::Bracket,
-                    Canonicalizer::parse,
-                )?),
+                _ => self.canonicalize.extend(Canonicalizer::parse_list(input)?),
             }
             syntax::skip_separator(input);
         }

@@ -87,7 +87,8 @@ impl Op<'_> {
             ),
         };
         let Arguments { names, types } = arguments;
-        let (builder, state) = (local("_builder"), local("_state"));
+        // The arguments have another hygiene, so a field may have either name.
+        let [builder, state] = ["b", "state"].map(|name| Ident::new(name, Span::call_site()));
         quote! {
             #[doc = #doc]
             #[inline]

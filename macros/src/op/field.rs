@@ -49,7 +49,7 @@ pub(super) trait FieldKind: Sized {
 
 impl<K: FieldKind> Parse for Field<K> {
     fn parse(input: ParseStream) -> syn::Result<Self> {
-        let attrs = Attribute::parse_outer(input)?;
+        let attrs = syntax::attributes(input)?;
         let ident = Ident::parse_any(input)
             .map_err(|error| syn::Error::new(error.span(), "expected the name of a field"))?;
         let (arity, kind) = K::parse(&ident, input)?;

@@ -53,7 +53,7 @@ pub(super) fn is_bundled() -> bool {
 
 impl Declaration {
     pub(super) fn parse(input: ParseStream) -> syn::Result<Self> {
-        let attrs = Attribute::parse_outer(input)?;
+        let attrs = syntax::attributes(input)?;
         let vis = input.parse()?;
         let role = match syntax::keyword(input, "declaration", &["trait", "interface", "list"])?.0 {
             "trait" => Role::Trait,
@@ -149,12 +149,7 @@ impl Declaration {
     }
 
     fn parse_clause(&mut self, input: ParseStream, role: Role) -> syn::Result<()> {
-        if is_bundled()
-            && input
-                .cursor()
-                .ident()
-                .is_some_and(|(word, _)| word == "core")
-        {
+        if is_bundled() && syntax::at_word(input, "core") {
             return self.parse_core_bit(input);
         }
         if role == Role::List {

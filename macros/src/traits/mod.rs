@@ -227,5 +227,7 @@ fn trait_id(ident: &Ident) -> TraitId {
         place.column(),
     )
         .hash(&mut hasher);
+    // One place can be expanded twice by a user's macro. Only the hygiene context tells which is which.
+    format!("{:?}", proc_macro::Span::call_site()).hash(&mut hasher);
     hasher.finish()
 }

@@ -32,6 +32,11 @@ dialect! {
         operands { lhs, rhs = lhs }
         results { same = lhs, flag = truth_of(same), token: TokenType }
     }
+    op LiteralOp "literal" [AllTypesMatch<value, exact>] {
+        attributes { value: TypedAttr }
+        results { exact, again = value, size: Index }
+    }
+    op SumOp "sum" [SameOperandsAndResultType] { operands { rest: Variadic, last } results { sum } }
     op TwiceOp "twice" { operands { input } results { outputs: Variadic } infer twice }
     op JumpOp "jump" [Terminator] { successors { fallback, cases: Variadic } }
     op ScopeOp "scope" { regions { body } }
@@ -119,6 +124,8 @@ fn builders_infer_result_types() {
     let ir = built(|b, [number, flag, _]| {
         CompareOp::build(b, number, number);
         TwiceOp::build(b, flag);
+        LiteralOp::build(b, Attr::float(Type::F32, 1.0));
+        SumOp::build(b, &[], flag);
     });
     let types = |op: Op<'_>| {
         op.results()
@@ -128,6 +135,8 @@ fn builders_infer_result_types() {
     };
     assert_eq!(types(*find::<CompareOp>(&ir)), ["i64", "i1", "!t.token"]);
     assert_eq!(types(*find::<TwiceOp>(&ir)), ["i1", "i1"]);
+    assert_eq!(types(*find::<LiteralOp>(&ir)), ["f32", "f32", "index"]);
+    assert_eq!(types(*find::<SumOp>(&ir)), ["i1"]);
 }
 
 #[test]

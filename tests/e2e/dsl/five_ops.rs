@@ -90,3 +90,20 @@ fn its_builders_make_the_same_program() {
     ir.verify().unwrap();
     assert_eq!(ir.to_string().trim_end(), PROGRAM.trim_end());
 }
+
+#[test]
+fn the_implied_trait_keeps_the_terminator_last() {
+    let mut ir = Ir::new(&super::context_with(&DIALECT));
+    let top = ir.module_block();
+    let b = &mut Builder::at_end(&mut ir, top);
+    let values = [0, 1, 2, 3].map(|value| ConstantOp::build(b, value));
+    let repeat = RepeatOp::build(b, values[0]);
+    let ops = values.map(|value| ir.value(value).defining_op().unwrap().id());
+    RepeatOp::push_back(&mut ir, repeat, ops[1]);
+    RepeatOp::insert(&mut ir, repeat, 0, ops[2]);
+    RepeatOp::insert(&mut ir, repeat, 9, ops[3]);
+    ir.verify().unwrap();
+    let body = ir.op(repeat).region(0).walk();
+    let order: Vec<_> = body.map(|op| op.cast().map(ConstantOp::value)).collect();
+    assert_eq!(order, [Some(2), Some(1), Some(3), None]);
+}

@@ -2,6 +2,7 @@
 
 mod fields;
 mod five_ops;
+mod hygiene;
 mod interfaces;
 mod loaded;
 mod relations;
@@ -25,8 +26,6 @@ fn find<'a, O: TypedOp<'a>>(ir: &'a Ir) -> O {
 
 #[track_caller]
 fn assert_rejected(context: &Context, text: &str, expected: &str) {
-    let error = Ir::parse(context, "test.mlir", text)
-        .err()
-        .expect("the text is invalid");
+    let error = Ir::parse(context, "test.mlir", text).expect_err("the text is invalid");
     assert!(error.to_string().contains(expected), "{error}");
 }

@@ -1,11 +1,12 @@
 //! End-to-end tests. They share one binary, since linking is slow.
 
-mod formats;
-mod parametric;
 mod compile_fail;
-mod dsl;
-mod memref;
 mod driver;
+mod dsl;
+mod formats;
 mod inline;
 mod inline_dialects;
 mod ir;
+mod memref;
+mod parametric;
+mod text;

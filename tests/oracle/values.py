@@ -14,7 +14,7 @@ SMALL_FLOATS = {
     6: ["f6E2M3FN", "f6E3M2FN"],
     8: ["f8E3M4", "f8E4M3", "f8E4M3FN", "f8E4M3FNUZ", "f8E4M3B11FNUZ", "f8E5M2", "f8E5M2FNUZ", "f8E8M0FNU"],
 }
-LARGE_FLOATS = {16: ["f16", "bf16"], 19: ["tf32"], 32: ["f32"], 64: ["f64"], 128: ["f128"]}
+LARGE_FLOATS = {16: ["f16", "bf16"], 19: ["tf32"], 32: ["f32"], 64: ["f64"]}
 SAMPLES = 500
 
 
@@ -26,7 +26,9 @@ def floats(rng: random.Random) -> Iterator[str]:
             patterns = range(1 << width) if small else (rng.getrandbits(width) for _ in range(SAMPLES))
             yield from (f"0x{bits:X} : {name}" for bits in patterns)
             yield from (f"{decimal(rng, name)} : {name}" for _ in range(SAMPLES))
-    yield from (f"{decimal(rng, 'f80')} : f80" for _ in range(SAMPLES))
+    # mlir-opt loses the bits of these that an f64 lacks, so only decimals are comparable.
+    for name in "f80", "f128":
+        yield from (f"{decimal(rng, name)} : {name}" for _ in range(SAMPLES))
 
 
 def decimal(rng: random.Random, name: str) -> str:
@@ -48,7 +50,7 @@ def affine(rng: random.Random, depth: int, symbolic: bool = False) -> str:
 
 
 def printed(tool: str, attributes: list[str]) -> list[str]:
-    """Each attribute as `tool` prints it. A counter keeps equal maps from sharing an alias."""
+    """Each attribute as `tool` prints it."""
     text = "".join(f'"t.op"() {{a = {attribute}}} : () -> ()\n' for attribute in attributes)
     done = subprocess.run([tool, "--allow-unregistered-dialect"], input=text, stdout=subprocess.PIPE, text=True, check=True)
     return [line for line in done.stdout.splitlines() if " = " in line]
@@ -57,6 +59,7 @@ def printed(tool: str, attributes: list[str]) -> list[str]:
 def main() -> None:
     ours, theirs, *seed = sys.argv[1:]
     rng = random.Random(int(seed[0]) if seed else 0)
+    # The counter keeps equal maps from sharing an alias.
     maps = [f"affine_map<(d0, d1)[s0, s1] -> ({n}, {affine(rng, rng.randint(1, 4))})>" for n in range(20 * SAMPLES)]
     failures = 0
     for attributes in list(floats(rng)), maps:

@@ -9,6 +9,7 @@ macro_rules! pages {
 
 pages! {
     readme "README.md";
+    text_format "docs/text-format.md";
     formats "docs/formats.md";
     dsl "docs/dsl.md";
     ods_table "docs/ods-table.md";

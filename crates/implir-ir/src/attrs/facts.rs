@@ -199,7 +199,10 @@ impl TypeKind {
             }
             TypeKind::MemRef(memref) => {
                 visit(Node::Type(memref.element));
-                visit_attrs(memref.layout.iter().chain(&memref.memory_space), visit);
+                visit_attrs(
+                    memref.written_layout().iter().chain(&memref.memory_space),
+                    visit,
+                );
             }
             TypeKind::UnrankedMemRef {
                 element,

@@ -84,6 +84,12 @@ impl MemRefType {
         })
     }
 
+    /// The layout, unless it is an identity map. MLIR omits one even if it declares symbols.
+    pub(crate) fn written_layout(&self) -> Option<Attr> {
+        self.layout
+            .filter(|layout| !layout.as_affine_map().is_some_and(AffineMap::is_identity))
+    }
+
     /// The layout as an affine map, unless it is a dialect's own attribute.
     pub fn layout_map(&self) -> Option<AffineMap> {
         match self.layout.map(Attr::kind) {

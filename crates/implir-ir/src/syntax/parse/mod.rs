@@ -30,6 +30,8 @@ use crate::{Context, Diagnostic, Loc, Origin, Result, grow_stack};
 pub struct Parser<'s> {
     context: &'s Context,
     text: &'s str,
+    /// Where the part that is being read starts.
+    start: usize,
     offset: usize,
     origin: Origin,
     file: &'s FileState,
@@ -43,6 +45,7 @@ impl<'s> Parser<'s> {
         let mut parser = Self {
             context,
             text,
+            start: 0,
             offset: 0,
             origin,
             file,
@@ -50,6 +53,13 @@ impl<'s> Parser<'s> {
         };
         parser.seek(0);
         parser
+    }
+
+    /// This parser, moved to a part of the text that nothing before it belongs to.
+    pub(crate) fn starting_at(mut self, offset: usize) -> Self {
+        self.start = offset;
+        self.seek(offset);
+        self
     }
 
     /// The context that supplies the dialects.
@@ -156,7 +166,7 @@ impl<'s> Parser<'s> {
         }
         let mut before = self
             .text
-            .get(..self.offset)
+            .get(self.start..self.offset)
             .unwrap_or_default()
             .trim_end_matches([' ', '\t']);
         while let Some(earlier) = before.strip_suffix(['\n', '\r']) {
@@ -170,7 +180,7 @@ impl<'s> Parser<'s> {
             if before.is_empty() {
                 self.offset
             } else {
-                before.len()
+                self.start + before.len()
             },
             message,
         )

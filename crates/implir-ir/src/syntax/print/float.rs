@@ -38,6 +38,11 @@ fn decimal_literal(value: ApFloat) -> Option<String> {
     else {
         return None;
     };
+    // A decimal is read as an `f64`. MLIR writes one regardless, and loses the other bits.
+    if value.format().bit_width() > 64 && ApFloat::from_f64(value.format(), value.to_f64()) != value
+    {
+        return None;
+    }
     let sign = if value.is_negative() { "-" } else { "" };
     if significand == 0 {
         return Some(format!("{sign}0.000000e+00"));

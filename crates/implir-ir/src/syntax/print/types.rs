@@ -112,7 +112,7 @@ impl Printer<'_> {
                     "memref<",
                     &memref.shape,
                     memref.element,
-                    memref.layout,
+                    memref.written_layout(),
                     memref.memory_space,
                 );
             }

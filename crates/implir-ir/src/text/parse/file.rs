@@ -62,14 +62,15 @@ impl<'c> SourceFile<'c> {
     fn parse_range(self, range: Range<usize>, deferrals: Option<Deferrals>) -> Result<Ir> {
         let file = FileState::default();
         let text = &self.text()[..range.end];
-        let start = |offset: usize| {
-            let mut parser = Parser::new(self.context, text, self.origin, &file);
-            parser.seek(offset);
-            parser
-        };
+        let start =
+            |offset: usize| Parser::new(self.context, text, self.origin, &file).starting_at(offset);
         let mut ir = Ir::new(self.context);
         let name = self.context.origins().source(self.origin).name;
-        ir.set_loc(ir.module().id(), Loc::file(name.as_str(), 0, 0));
+        let loc = match range.start {
+            0 => Loc::file(name.as_str(), 0, 0),
+            start => self.loc(start),
+        };
+        ir.set_loc(ir.module().id(), loc);
 
         let mut scopes = Scopes::default();
         let mut parser = OpParser::new(start(range.start), &mut ir, &mut scopes);

@@ -1,0 +1,101 @@
+//! Reading and writing MLIR text. The expected outputs and messages are those of `mlir-opt` 22.
+
+mod limits;
+mod round_trip;
+
+use implir::{Attr, Context, FileState, Origin, Parser, Result};
+use implir_tests::{opt, opt_error};
+
+const ANY_DIALECT: &str = "--allow-unregistered-dialect";
+
+fn context() -> Context {
+    implir::dialects::context_builder()
+        .allow_unregistered(true)
+        .build()
+}
+
+/// A file whose one op holds `attribute`.
+fn holding(attribute: &str) -> String {
+    format!("\"t.a\"() {{a = {attribute}}} : () -> ()\n")
+}
+
+fn parse_attr(context: &Context, text: &str) -> Result<Attr> {
+    Parser::new(context, text, Origin::default(), &FileState::default()).attr()
+}
+
+/// Each line is `input  ==>  expected`, or an input that is its own expectation.
+fn cases(table: &str) -> impl Iterator<Item = (&str, &str)> {
+    table
+        .lines()
+        .map(|line| line.split_once("  ==>  ").unwrap_or((line, line)))
+}
+
+#[test]
+fn attributes_and_types_print_as_in_mlir() {
+    let context = context();
+    for (input, expected) in cases(include_str!("attributes.txt")) {
+        let printed = parse_attr(&context, input).map(|attr| attr.to_string());
+        assert_eq!(
+            printed.as_deref().ok(),
+            Some(expected),
+            "{input}: {printed:?}"
+        );
+    }
+}
+
+#[test]
+fn bad_attributes_and_types_get_mlirs_messages() {
+    for (input, expected) in cases(include_str!("bad_attributes.txt")) {
+        let errors = opt_error(&[ANY_DIALECT], holding(input));
+        assert!(
+            errors.contains(&format!("error: {expected}\n")),
+            "{input}: {errors}"
+        );
+    }
+}
+
+#[test]
+fn files_print_as_in_mlir() {
+    let input = include_str!("files.mlir");
+    let output = opt(&[ANY_DIALECT, "--split-input-file"], input);
+    assert_eq!(output, include_str!("files.expected"));
+    let output = opt(
+        &[ANY_DIALECT, "--split-input-file", "--mlir-print-debuginfo"],
+        input,
+    );
+    assert_eq!(output, include_str!("files.debuginfo.expected"));
+}
+
+#[test]
+fn bad_files_get_mlirs_messages() {
+    opt(
+        &[ANY_DIALECT, "--split-input-file", "--verify-diagnostics"],
+        include_str!("bad_files.mlir"),
+    );
+}
+
+#[test]
+fn aliases_inside_an_upstream_dialects_text_keep_their_meaning() {
+    let input = r##"
+        !word = i32
+        #domain = #llvm.alias_scope_domain<id = distinct[7]<>>
+        #scope = #llvm.alias_scope<id = distinct[3]<>, domain = #domain, description = "#domain">
+        "t.a"() {a = #scope, b = distinct[7]<>} : () -> !llvm.struct<(!word, !llvm.ptr)>
+    "##;
+    let expected = r##"#attr = #llvm.alias_scope_domain<id = distinct[0]<>>
+#attr1 = #llvm.alias_scope<id = distinct[1]<>, domain = #attr, description = "#domain">
+module {
+  %0 = "t.a"() {a = #attr1, b = distinct[0]<>} : () -> !llvm.struct<(i32, !llvm.ptr)>
+}"##;
+    assert_eq!(opt(&[ANY_DIALECT], input).trim_end(), expected);
+}
+
+#[test]
+fn an_unknown_dialects_type_names_the_flag_that_admits_it() {
+    let errors = opt_error(&[], "func.func private @f(!llvm.ptr)");
+    assert!(
+        errors.contains("1:22: error: `!llvm.ptr` type created with unregistered dialect"),
+        "{errors}"
+    );
+    assert!(errors.contains(ANY_DIALECT));
+}

@@ -1,3 +1,5 @@
 //! Trait-driven analyses for implir: calls, convergence, indexing and facts.
 
 pub mod calls;
+pub mod facts;
+pub mod indexing;

@@ -7,6 +7,7 @@ pub mod constraints;
 pub mod format;
 pub mod infer;
 pub mod limits;
+pub mod linear;
 pub mod traits;
 
 mod affine;

@@ -1,8 +1,6 @@
 //! Simplifying an expression by collecting it into one sum of terms.
 
-use std::collections::BTreeMap;
-
-use super::expr::gcd;
+use crate::linear::{Linear, gcd};
 use crate::{AffineExpr, AffineKind, AffineOp, HashMap};
 
 /// What a coefficient multiplies, in the order in which a sum is written.
@@ -12,11 +10,10 @@ enum Term {
     Symbol(u32),
     /// A part that is not linear, numbered in order of appearance.
     Local(usize),
-    One,
 }
 
-/// The coefficients that are not zero.
-type Sum = BTreeMap<Term, i64>;
+/// Its numbers all fit in an `i64`.
+type Sum = Linear<Term>;
 
 #[derive(Default)]
 struct Locals {
@@ -33,58 +30,43 @@ impl AffineExpr {
         let sum =
             self.reduce(
                 |expr, operands: Option<(Option<Sum>, Option<Sum>)>| match expr.kind() {
-                    AffineKind::Dim(position) => Some(single(Term::Dim(position), 1)),
-                    AffineKind::Symbol(position) => Some(single(Term::Symbol(position), 1)),
-                    AffineKind::Constant(value) => Some(single(Term::One, value)),
+                    AffineKind::Dim(position) => Some(Sum::variable(Term::Dim(position))),
+                    AffineKind::Symbol(position) => Some(Sum::variable(Term::Symbol(position))),
+                    AffineKind::Constant(value) => Some(Sum::constant(value.into())),
                     AffineKind::Binary(op, ..) => {
-                        operands.and_then(|(a, b)| locals.combine(op, a?, b?))
+                        operands.and_then(|(a, b)| locals.combine(op, a?, b?).filter(Sum::fits_i64))
                     }
                 },
             );
         sum.map_or(self, |sum| locals.expr(&sum))
     }
-}
 
-fn single(term: Term, coefficient: i64) -> Sum {
-    Sum::from_iter((coefficient != 0).then_some((term, coefficient)))
-}
-
-fn as_constant(sum: &Sum) -> Option<i64> {
-    sum.keys()
-        .all(|&term| term == Term::One)
-        .then(|| sum.values().sum())
-}
-
-/// `sum + other · factor`, unless that overflows.
-fn add_scaled(mut sum: Sum, other: &Sum, factor: i64) -> Option<Sum> {
-    for (&term, coefficient) in other {
-        let total = coefficient
-            .checked_mul(factor)?
-            .checked_add(sum.remove(&term).unwrap_or(0))?;
-        sum.extend((total != 0).then_some((term, total)));
+    /// `sum`, with the given expression for each variable, unless a number in it is too large.
+    pub fn from_linear<V: Copy + Ord>(sum: &Linear<V>, mut expr: impl FnMut(V) -> Self) -> Option<Self> {
+        let total = sum.terms().iter().try_fold(Self::constant(0), |total, &(variable, coefficient)| {
+            Some(total + expr(variable) * i64::try_from(coefficient).ok()?)
+        })?;
+        Some(total + i64::try_from(sum.constant).ok()?)
     }
-    Some(sum)
 }
 
 impl Locals {
     fn combine(&mut self, op: AffineOp, lhs: Sum, rhs: Sum) -> Option<Sum> {
-        match (op, as_constant(&rhs)) {
-            (AffineOp::Add, _) => add_scaled(lhs, &rhs, 1),
-            (AffineOp::Mul, Some(factor)) => add_scaled(Sum::new(), &lhs, factor),
+        match (op, rhs.as_constant()) {
+            (AffineOp::Add, _) => lhs.plus(&rhs),
+            (AffineOp::Mul, Some(factor)) => lhs.times(factor),
             (AffineOp::Mod, Some(modulus @ 1..)) => {
-                let quotient = self.divide(AffineOp::FloorDiv, lhs.clone(), modulus);
-                add_scaled(lhs, &quotient, -modulus)
+                lhs.combine(1, &self.divide(AffineOp::FloorDiv, &lhs, modulus), -modulus)
             }
-            (_, Some(divisor @ 1..)) => Some(self.divide(op, lhs, divisor)),
+            (_, Some(divisor @ 1..)) => Some(self.divide(op, &lhs, divisor)),
             _ => Some(self.local(AffineExpr::binary(op, self.expr(&lhs), self.expr(&rhs)))),
         }
     }
 
-    fn divide(&mut self, op: AffineOp, mut dividend: Sum, divisor: i64) -> Sum {
-        let magnitudes = dividend.values().map(|value| value.unsigned_abs());
-        let common = magnitudes.fold(divisor.unsigned_abs(), gcd) as i64;
-        dividend.values_mut().for_each(|value| *value /= common);
-        match divisor / common {
+    fn divide(&mut self, op: AffineOp, dividend: &Sum, divisor: i128) -> Sum {
+        let common = gcd(gcd(divisor, dividend.constant), dividend.common_factor());
+        let dividend = dividend.map(|value| value / common);
+        match (divisor / common) as i64 {
             1 => dividend,
             divisor => self.local(AffineExpr::binary(op, self.expr(&dividend), divisor.into())),
         }
@@ -95,19 +77,15 @@ impl Locals {
             self.exprs.push(expr);
             self.exprs.len() - 1
         });
-        single(Term::Local(position), 1)
+        Sum::variable(Term::Local(position))
     }
 
     fn expr(&self, sum: &Sum) -> AffineExpr {
-        sum.iter()
-            .fold(AffineExpr::constant(0), |total, (&term, &coefficient)| {
-                let term = match term {
-                    Term::Dim(position) => AffineExpr::dim(position),
-                    Term::Symbol(position) => AffineExpr::symbol(position),
-                    Term::Local(position) => self.exprs[position],
-                    Term::One => AffineExpr::constant(1),
-                };
-                total + term * coefficient
-            })
+        AffineExpr::from_linear(sum, |term| match term {
+            Term::Dim(position) => AffineExpr::dim(position),
+            Term::Symbol(position) => AffineExpr::symbol(position),
+            Term::Local(position) => self.exprs[position],
+        })
+        .expect("each sum was checked to fit")
     }
 }

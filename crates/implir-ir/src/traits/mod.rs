@@ -5,11 +5,13 @@ mod branches;
 mod calls;
 mod convergence;
 mod effects;
+mod facts;
 mod inlining;
 mod loops;
 mod scopes;
 mod structure;
 mod symbols;
+mod terms;
 mod types;
 
 pub use algebra::*;
@@ -17,11 +19,13 @@ pub use branches::*;
 pub use calls::*;
 pub use convergence::*;
 pub use effects::*;
+pub use facts::*;
 pub use inlining::*;
 pub use loops::*;
 pub use scopes::*;
 pub use structure::*;
 pub use symbols::*;
+pub use terms::*;
 pub use types::*;
 
 use crate::Type;

@@ -15,6 +15,7 @@ pub mod memref;
 pub mod scf;
 pub mod ub;
 
+mod facts;
 mod numbers;
 mod structured;
 

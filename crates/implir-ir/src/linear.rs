@@ -33,12 +33,18 @@ pub struct Interval {
 impl<V: Copy + Ord> Linear<V> {
     /// A number.
     pub fn constant(constant: i128) -> Self {
-        Linear { terms: SmallVec::new(), constant }
+        Linear {
+            terms: SmallVec::new(),
+            constant,
+        }
     }
 
     /// A variable alone.
     pub fn variable(variable: V) -> Self {
-        Linear { terms: smallvec![(variable, 1)], constant: 0 }
+        Linear {
+            terms: smallvec![(variable, 1)],
+            constant: 0,
+        }
     }
 
     /// The normal form of terms in any order.
@@ -47,7 +53,11 @@ impl<V: Copy + Ord> Linear<V> {
         given.sort_unstable_by_key(|term| term.0);
         let mut sum = Linear::constant(constant);
         for run in given.chunk_by(|a, b| a.0 == b.0) {
-            sum.push(run[0].0, run.iter().try_fold(0, |all, term| term.1.checked_add(all))?);
+            sum.push(
+                run[0].0,
+                run.iter()
+                    .try_fold(0, |all, term| term.1.checked_add(all))?,
+            );
         }
         Some(sum)
     }
@@ -70,7 +80,10 @@ impl<V: Copy + Ord> Linear<V> {
 
     /// The coefficient of `variable`, which is zero if it does not occur.
     pub fn coefficient(&self, variable: V) -> i128 {
-        self.terms.iter().find(|term| term.0 == variable).map_or(0, |term| term.1)
+        self.terms
+            .iter()
+            .find(|term| term.0 == variable)
+            .map_or(0, |term| term.1)
     }
 
     /// `ours * self + theirs * other`.
@@ -86,8 +99,16 @@ impl<V: Copy + Ord> Linear<V> {
                 (None, None) => return Some(sum),
             };
             let variable = if order.is_le() { left[0].0 } else { right[0].0 };
-            let a = if order.is_le() { left.split_off_first()?.1 } else { 0 };
-            let b = if order.is_ge() { right.split_off_first()?.1 } else { 0 };
+            let a = if order.is_le() {
+                left.split_off_first()?.1
+            } else {
+                0
+            };
+            let b = if order.is_ge() {
+                right.split_off_first()?.1
+            } else {
+                0
+            };
             sum.push(variable, mix(a, b)?);
         }
     }
@@ -116,7 +137,9 @@ impl<V: Copy + Ord> Linear<V> {
     /// The same variables, with `change` applied to each coefficient and to the constant.
     pub fn map(&self, change: impl Fn(i128) -> i128) -> Self {
         let mut changed = Linear::constant(change(self.constant));
-        self.terms.iter().for_each(|term| changed.push(term.0, change(term.1)));
+        self.terms
+            .iter()
+            .for_each(|term| changed.push(term.0, change(term.1)));
         changed
     }
 
@@ -128,7 +151,9 @@ impl<V: Copy + Ord> Linear<V> {
 
     /// The greatest common divisor of the coefficients; 0 if there are none.
     pub fn common_factor(&self) -> i128 {
-        self.terms.iter().fold(0, |common, term| gcd(common, term.1))
+        self.terms
+            .iter()
+            .fold(0, |common, term| gcd(common, term.1))
     }
 
     /// The sum with the smallest coefficients that is negative for the same integers.
@@ -142,15 +167,23 @@ impl<V: Copy + Ord> Linear<V> {
     /// Its value for the given value of each variable.
     pub fn evaluate(&self, mut value: impl FnMut(V) -> i128) -> Option<i128> {
         let mut terms = self.terms.iter();
-        terms.try_fold(self.constant, |sum, term| sum.checked_add(product(term.1, value(term.0))?))
+        terms.try_fold(self.constant, |sum, term| {
+            sum.checked_add(product(term.1, value(term.0))?)
+        })
     }
 
     /// Its least and greatest value for the given range of each variable.
     pub fn interval(&self, mut range: impl FnMut(V) -> Interval) -> Option<Interval> {
-        let mut sum = Interval { low: self.constant, high: self.constant };
+        let mut sum = Interval {
+            low: self.constant,
+            high: self.constant,
+        };
         for &(variable, coefficient) in &self.terms {
             let range = range(variable);
-            let (a, b) = (product(range.low, coefficient)?, product(range.high, coefficient)?);
+            let (a, b) = (
+                product(range.low, coefficient)?,
+                product(range.high, coefficient)?,
+            );
             sum.low = sum.low.checked_add(a.min(b))?;
             sum.high = sum.high.checked_add(a.max(b))?;
         }
@@ -160,16 +193,25 @@ impl<V: Copy + Ord> Linear<V> {
 
 impl Interval {
     /// Every number.
-    pub const ALL: Interval = Interval { low: i128::MIN, high: i128::MAX };
+    pub const ALL: Interval = Interval {
+        low: i128::MIN,
+        high: i128::MAX,
+    };
 
     /// The numbers in both.
     pub fn intersection(self, other: Interval) -> Interval {
-        Interval { low: self.low.max(other.low), high: self.high.min(other.high) }
+        Interval {
+            low: self.low.max(other.low),
+            high: self.high.min(other.high),
+        }
     }
 
     /// The smallest interval that holds both.
     pub fn hull(self, other: Interval) -> Interval {
-        Interval { low: self.low.min(other.low), high: self.high.max(other.high) }
+        Interval {
+            low: self.low.min(other.low),
+            high: self.high.max(other.high),
+        }
     }
 
     /// The member that is nearest to `number`; `high` if there is none.

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::BoolishValueParser;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use implir_analysis::indexing::IndexWidth;
 use implir_ir::{PrintOptions, Result};
 use implir_passes::{Pipeline, Registry};
 
@@ -113,6 +114,13 @@ fn command(name: &'static str, passes: &Registry) -> Command {
                 .value_name("OP:TRAIT")
                 .help("Show the implications that give an op a trait, and stop"),
         )
+        .arg(
+            Arg::new("index-width")
+                .long("index-width")
+                .value_name("BITS")
+                .value_parser(["32", "64"])
+                .help("The width of 'index', for --bind and --simplify-guards (default: either)"),
+        )
         .args(passes)
 }
 
@@ -167,6 +175,13 @@ impl Arguments {
     /// `None` for standard output.
     pub fn output(&self) -> Option<&Path> {
         self.path("output")
+    }
+
+    pub fn index_width(&self) -> Option<IndexWidth> {
+        let bits = self.text("index-width")?.parse().ok()?;
+        IndexWidth::ALL
+            .into_iter()
+            .find(|width| width.bits() == bits)
     }
 
     pub fn print_options(&self) -> PrintOptions {

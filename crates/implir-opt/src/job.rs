@@ -60,6 +60,9 @@ impl<'a> Job<'a> {
         if arguments.flag("mlir-print-ir-after-all") {
             passes.print_after_all(arguments.print_options(), Relay(relay));
         }
+        if let Some(width) = arguments.index_width() {
+            passes.set(width);
+        }
         if arguments.flag("explain-inline") {
             passes.set(ExplainInline);
         }

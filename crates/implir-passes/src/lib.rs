@@ -4,8 +4,12 @@
 
 pub mod inline;
 
+mod bind;
+mod guards;
 mod pass;
 
+pub use bind::Bind;
+pub use guards::SimplifyGuards;
 pub use pass::*;
 
 impl Registry {
@@ -13,6 +17,7 @@ impl Registry {
     pub fn standard() -> Self {
         let mut registry = Registry::default();
         registry.add::<inline::Inline>();
+        registry.add::<Bind>().add::<SimplifyGuards>();
         registry
     }
 }

@@ -45,7 +45,11 @@ impl<'a> Facts<'a> {
             }
         }
         let len = self.len() + 1;
-        self.0 = Some(Rc::new(Link { fact, earlier: std::mem::take(self), len }));
+        self.0 = Some(Rc::new(Link {
+            fact,
+            earlier: std::mem::take(self),
+            len,
+        }));
     }
 
     /// Runs `inside`, whose facts are gone when it returns. This allocates only if it adds one.
@@ -70,7 +74,8 @@ impl<'a> Facts<'a> {
 
     /// The facts, latest first.
     pub fn iter(&self) -> impl Iterator<Item = &Fact<'a>> {
-        self.prefixes().filter_map(|prefix| Some(&prefix.0.as_ref()?.fact))
+        self.prefixes()
+            .filter_map(|prefix| Some(&prefix.0.as_ref()?.fact))
     }
 
     /// A copy of the facts, earliest first.

@@ -4,10 +4,18 @@ use implir_ir::traits::{CountRange, Operator, Reading, Term};
 
 /// The condition that the counter meets in every iteration.
 pub(super) fn range_condition<'a>(range: &CountRange<'a>) -> Term<'a> {
-    let CountRange { value, lower, upper, step, reading } = range.clone();
+    let CountRange {
+        value,
+        lower,
+        upper,
+        step,
+        reading,
+    } = range.clone();
     let number = |number| Term::constant(value.ty(), number);
     let counter = || Term::from(value);
-    let past_a_step = |count: Term<'a>| (count - lower.clone()).apply(Operator::Rem(Reading::Unsigned), step.clone());
+    let past_a_step = |count: Term<'a>| {
+        (count - lower.clone()).apply(Operator::Rem(Reading::Unsigned), step.clone())
+    };
     let last_step_wraps = |last: Term<'a>| (last.clone() + step.clone()).less(reading, last);
 
     let from_start = lower.clone().at_most(reading, counter());
@@ -18,7 +26,11 @@ pub(super) fn range_condition<'a>(range: &CountRange<'a>) -> Term<'a> {
             let wraps = last_step_wraps(highest.clone() - past_a_step(highest));
             let on_a_step = past_a_step(counter()).equals(number(0));
             // Wrapping subtracts a power of two, which keeps a counter on such a stride.
-            if stride.count_ones() == 1 { (wraps | from_start) & on_a_step } else { wraps | (from_start & on_a_step) }
+            if stride.count_ones() == 1 {
+                (wraps | from_start) & on_a_step
+            } else {
+                wraps | (from_start & on_a_step)
+            }
         }
         None => last_step_wraps(highest) | from_start,
     };

@@ -2,9 +2,9 @@
 
 use implir_ir::traits::{
     Assertion, Assumption, BranchOpInterface, CountRange, EdgeFacts, ExitFacts, Fact,
-    FunctionOpInterface, IsolatedFromAbove, LoopBound, LoopLikeOpInterface, Reading, RegionFacts, Term,
+    FunctionOpInterface, IsolatedFromAbove, LoopLikeOpInterface, Reading, RegionFacts,
 };
-use implir_ir::{Block, BlockId, Cfg, HashMap, Op, Region, Value};
+use implir_ir::{Block, BlockId, Cfg, HashMap, Op, Region};
 
 use super::Facts;
 use crate::indexing::launch_facts;
@@ -13,7 +13,11 @@ impl<'a> Facts<'a> {
     /// What is known throughout a region of the op that these facts hold at.
     pub(super) fn in_region(&self, region: Region<'a>) -> Self {
         let op = region.parent_op();
-        let mut facts = if op.might_have_trait::<IsolatedFromAbove>() { Facts::default() } else { self.clone() };
+        let mut facts = if op.might_have_trait::<IsolatedFromAbove>() {
+            Facts::default()
+        } else {
+            self.clone()
+        };
         if let Some(function) = op.interface::<FunctionOpInterface>() {
             facts.extend(launch_facts(function));
         }
@@ -41,17 +45,29 @@ impl<'a> Facts<'a> {
 
     /// Adds what is known in `block` because of the edges that lead there.
     pub(super) fn add_edges(&mut self, block: Block<'a>, edges: &Edges<'a>, cfg: &Cfg) {
-        let Some(incoming) = edges.0.get(&block.id()) else { return };
+        let Some(incoming) = edges.0.get(&block.id()) else {
+            return;
+        };
         // An edge that closes a cycle is taken only after one of the others.
-        let mut entering = incoming.iter().filter(|edge| !cfg.dominates(block.id(), edge.from));
-        let (Some(edge), None) = (entering.next(), entering.next()) else { return };
+        let mut entering = incoming
+            .iter()
+            .filter(|edge| !cfg.dominates(block.id(), edge.from));
+        let (Some(edge), None) = (entering.next(), entering.next()) else {
+            return;
+        };
         if let Some(branch) = edge.branch.interface::<EdgeFacts>() {
             self.extend(branch.edge_facts(edge.index));
         }
-        if let Some(branch) = edge.branch.interface::<BranchOpInterface>().filter(|_| incoming.len() == 1) {
-            let passed = block.arguments().iter().zip(branch.successor_operands(edge.index).iter());
-            let integers = passed.filter(|(argument, _)| argument.ty().is_integer_or_index());
-            self.extend(integers.map(|(argument, operand)| Fact::Binding(argument, operand.into())));
+        let binds_arguments = incoming.len() == 1 && !block.arguments().is_empty();
+        if let Some(branch) = edge
+            .branch
+            .interface::<BranchOpInterface>()
+            .filter(|_| binds_arguments)
+        {
+            self.extend(Fact::bindings(
+                block.arguments(),
+                branch.successor_operands(edge.index),
+            ));
         }
     }
 }
@@ -71,7 +87,11 @@ impl<'a> Edges<'a> {
         for block in region.blocks().filter(|block| cfg.is_reachable(block.id())) {
             let Some(branch) = block.last() else { continue };
             for (index, to) in branch.successors().iter().enumerate() {
-                edges.entry(to.id()).or_default().push(Edge { from: block.id(), branch, index });
+                edges.entry(to.id()).or_default().push(Edge {
+                    from: block.id(),
+                    branch,
+                    index,
+                });
             }
         }
         Edges(edges)
@@ -79,16 +99,25 @@ impl<'a> Edges<'a> {
 }
 
 fn counted_range(region: Region<'_>) -> Option<Fact<'_>> {
-    let counted = region.parent_op().interface::<LoopLikeOpInterface>()?.counted()?;
-    let value = counted.induction.filter(|_| counted.body.region() == region)?;
-    let [lower, upper, step] = [counted.lower, counted.upper, counted.step].map(|bound| term(bound, value));
-    let reading = if counted.unsigned { Reading::Unsigned } else { Reading::Signed };
-    Some(Fact::Range(Box::new(CountRange { value, lower, upper, step, reading })))
-}
-
-fn term<'a>(bound: LoopBound<'a>, counter: Value<'a>) -> Term<'a> {
-    match bound {
-        LoopBound::Constant(number) => Term::constant(counter.ty(), number),
-        LoopBound::Value(value) => value.into(),
-    }
+    let counted = region
+        .parent_op()
+        .interface::<LoopLikeOpInterface>()?
+        .counted()?;
+    let value = counted
+        .induction
+        .filter(|_| counted.body.region() == region)?;
+    let [lower, upper, step] =
+        [counted.lower, counted.upper, counted.step].map(|bound| bound.term(value.ty()));
+    let reading = if counted.unsigned {
+        Reading::Unsigned
+    } else {
+        Reading::Signed
+    };
+    Some(Fact::Range(Box::new(CountRange {
+        value,
+        lower,
+        upper,
+        step,
+        reading,
+    })))
 }

@@ -161,13 +161,21 @@ impl<'a> Site<'a> {
     /// Visits the ops in the op's regions, with the facts that it contributes to each.
     pub fn descend<V: FactVisitor<'a>>(self, visitor: &mut V) -> Flow<V::Stop> {
         for region in self.op.regions().iter().filter(|region| !region.is_empty()) {
-            go_on!(grow_stack(|| visit_region(visitor, region, self.facts.in_region(region))));
+            go_on!(grow_stack(|| visit_region(
+                visitor,
+                region,
+                self.facts.in_region(region)
+            )));
         }
         Ok(ControlFlow::Continue(()))
     }
 }
 
-fn visit_region<'a, V: FactVisitor<'a>>(visitor: &mut V, region: Region<'a>, mut facts: Facts<'a>) -> Flow<V::Stop> {
+fn visit_region<'a, V: FactVisitor<'a>>(
+    visitor: &mut V,
+    region: Region<'a>,
+    mut facts: Facts<'a>,
+) -> Flow<V::Stop> {
     if let Some(only) = region.entry().filter(|_| region.len() == 1) {
         return visit_block(visitor, only, &mut facts);
     }
@@ -182,13 +190,20 @@ fn visit_region<'a, V: FactVisitor<'a>>(visitor: &mut V, region: Region<'a>, mut
         go_on!(visit_block(visitor, block, &mut known));
         dominating.push(known);
     }
-    for block in region.blocks().filter(|block| !cfg.is_reachable(block.id())) {
+    for block in region
+        .blocks()
+        .filter(|block| !cfg.is_reachable(block.id()))
+    {
         go_on!(facts.scope(|facts| visit_block(visitor, block, facts)));
     }
     Ok(ControlFlow::Continue(()))
 }
 
-fn visit_block<'a, V: FactVisitor<'a>>(visitor: &mut V, block: Block<'a>, facts: &mut Facts<'a>) -> Flow<V::Stop> {
+fn visit_block<'a, V: FactVisitor<'a>>(
+    visitor: &mut V,
+    block: Block<'a>,
+    facts: &mut Facts<'a>,
+) -> Flow<V::Stop> {
     // In a graph, no op is later than another.
     let has_order = !block.region().is_graph();
     facts.add_assumptions(block);

@@ -44,7 +44,10 @@ pub struct AffineSum<'s>(Box<Sum<'s>>);
 impl<'s> AffineSum<'s> {
     /// Each coefficient with its symbol, in the order of the symbols. None is zero or repeated.
     pub fn terms(&self) -> impl ExactSizeIterator<Item = (i64, IndexSymbol<'s>)> {
-        self.0.terms().iter().map(|&(symbol, coefficient)| (coefficient as i64, symbol))
+        self.0
+            .terms()
+            .iter()
+            .map(|&(symbol, coefficient)| (coefficient as i64, symbol))
     }
 
     /// The constant.
@@ -55,8 +58,13 @@ impl<'s> AffineSum<'s> {
 
 impl<'s> AffineIndex<'s> {
     /// The sum of `coefficient * symbol` over `terms`, plus `offset`.
-    pub fn new(terms: impl IntoIterator<Item = (i64, IndexSymbol<'s>)>, offset: i64) -> Result<Self, IndexError> {
-        let terms = terms.into_iter().map(|(coefficient, symbol)| (symbol, coefficient.into()));
+    pub fn new(
+        terms: impl IntoIterator<Item = (i64, IndexSymbol<'s>)>,
+        offset: i64,
+    ) -> Result<Self, IndexError> {
+        let terms = terms
+            .into_iter()
+            .map(|(coefficient, symbol)| (symbol, coefficient.into()));
         Self::normal(Sum::sum(terms, offset.into()))
     }
 
@@ -76,43 +84,72 @@ impl<'s> AffineIndex<'s> {
     }
 
     /// Its value for the given value of each symbol.
-    pub fn evaluate(&self, mut value: impl FnMut(IndexSymbol<'s>) -> i64) -> Result<i64, IndexError> {
+    pub fn evaluate(
+        &self,
+        mut value: impl FnMut(IndexSymbol<'s>) -> i64,
+    ) -> Result<i64, IndexError> {
         narrow(self.sum().evaluate(|symbol| value(symbol).into()))
     }
 
     /// Its least and greatest value. `None` unless each of its symbols is among `symbols`, with a
     /// range that admits some value.
-    pub fn bounds(&self, symbols: &[StaticSymbol<'s>]) -> Result<Option<RangeInclusive<i64>>, IndexError> {
-        let largest = |symbol| symbols.iter().find(|known| known.symbol() == symbol)?.largest().filter(|most| *most >= 0);
+    pub fn bounds(
+        &self,
+        symbols: &[StaticSymbol<'s>],
+    ) -> Result<Option<RangeInclusive<i64>>, IndexError> {
+        let largest = |symbol| {
+            symbols
+                .iter()
+                .find(|known| known.symbol() == symbol)?
+                .largest()
+                .filter(|most| *most >= 0)
+        };
         let mut is_bounded = true;
         let range = self.sum().interval(|symbol| {
             let high = largest(symbol);
             is_bounded &= high.is_some();
-            Interval { low: 0, high: high.unwrap_or(0).into() }
+            Interval {
+                low: 0,
+                high: high.unwrap_or(0).into(),
+            }
         });
         if !is_bounded {
             return Ok(None);
         }
-        Ok(Some(narrow(range.map(|range| range.low))?..=narrow(range.map(|range| range.high))?))
+        Ok(Some(
+            narrow(range.map(|range| range.low))?..=narrow(range.map(|range| range.high))?,
+        ))
     }
 
     /// The index that `expr` is when `dims` and `symbols` stand for its dimensions and symbols.
-    pub fn from_affine(expr: AffineExpr, dims: &[Self], symbols: &[Self]) -> Result<Self, IndexError> {
+    pub fn from_affine(
+        expr: AffineExpr,
+        dims: &[Self],
+        symbols: &[Self],
+    ) -> Result<Self, IndexError> {
         let refusal = || IndexError::NotLinear { expr };
-        expr.simplified().reduce(|part, operands: Option<(Result<Self, _>, Result<Self, _>)>| {
-            match (part.kind(), operands) {
+        expr.simplified().reduce(
+            |part, operands: Option<(Result<Self, _>, Result<Self, _>)>| match (
+                part.kind(),
+                operands,
+            ) {
                 (AffineKind::Constant(number), _) => Ok(Self::Fixed(number)),
                 (AffineKind::Dim(at), _) => dims.get(at as usize).cloned().ok_or_else(refusal),
-                (AffineKind::Symbol(at), _) => symbols.get(at as usize).cloned().ok_or_else(refusal),
+                (AffineKind::Symbol(at), _) => {
+                    symbols.get(at as usize).cloned().ok_or_else(refusal)
+                }
                 (AffineKind::Binary(op, ..), Some((a, b))) => match (op, a?, b?) {
                     (AffineOp::Add, a, b) => a.checked_add(&b),
-                    (AffineOp::Mul, other, Self::Fixed(by)) | (AffineOp::Mul, Self::Fixed(by), other) => other.checked_mul(by),
-                    (_, Self::Fixed(a), Self::Fixed(b)) => op.apply(a, b).map(Self::Fixed).ok_or_else(refusal),
+                    (AffineOp::Mul, other, Self::Fixed(by))
+                    | (AffineOp::Mul, Self::Fixed(by), other) => other.checked_mul(by),
+                    (_, Self::Fixed(a), Self::Fixed(b)) => {
+                        op.apply(a, b).map(Self::Fixed).ok_or_else(refusal)
+                    }
                     _ => Err(refusal()),
                 },
                 (AffineKind::Binary(..), None) => Err(refusal()),
-            }
-        })
+            },
+        )
     }
 
     /// It as an expression of the `affine` dialect, with the given expression for each symbol.
@@ -139,14 +176,20 @@ impl<'s> AffineIndex<'s> {
 }
 
 fn narrow(number: Option<i128>) -> Result<i64, IndexError> {
-    number.and_then(|number| number.try_into().ok()).ok_or(IndexError::Overflow)
+    number
+        .and_then(|number| number.try_into().ok())
+        .ok_or(IndexError::Overflow)
 }
 
 impl fmt::Display for AffineIndex<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let sum = self.sum();
         let offset = (sum.constant != 0 || sum.terms().is_empty()).then_some((None, sum.constant));
-        let parts = sum.terms().iter().map(|&(symbol, number)| (Some(symbol), number)).chain(offset);
+        let parts = sum
+            .terms()
+            .iter()
+            .map(|&(symbol, number)| (Some(symbol), number))
+            .chain(offset);
         for (at, (symbol, number)) in parts.enumerate() {
             let signs = if at == 0 { ["", "-"] } else { [" + ", " - "] };
             f.write_str(signs[usize::from(number < 0)])?;

@@ -28,7 +28,11 @@ impl LaunchArgument<'_> {
         if i64::BITS - value.leading_zeros() + sign_bits <= bits {
             return Ok(());
         }
-        Err(IndexError::BadValue { name: self.parameter.name().into(), value, misfit: Misfit::PastType(self.ty) })
+        Err(IndexError::BadValue {
+            name: self.parameter.name().into(),
+            value,
+            misfit: Misfit::PastType(self.ty),
+        })
     }
 
     /// Whether its highest bit would make it negative.
@@ -58,39 +62,83 @@ pub fn launch_arguments<'s>(
 ) -> Result<Vec<LaunchArgument<'s>>> {
     let (mut arguments, mut names) = (Vec::new(), HashSet::new());
     for (position, &ty) in function.signature().inputs.iter().enumerate() {
-        let Some(attributes) = function.argument_attributes(position) else { continue };
-        let loc = function.region(0).arguments().get(position).map_or(function.loc(), |value| value.loc());
-        let Some(parameter) = read(attributes, ty, loc, context)? else { continue };
+        let Some(attributes) = function.argument_attributes(position) else {
+            continue;
+        };
+        let loc = function
+            .region(0)
+            .arguments()
+            .get(position)
+            .map_or(function.loc(), |value| value.loc());
+        let Some(parameter) = read(attributes, ty, loc, context)? else {
+            continue;
+        };
         if !names.insert(parameter.name().to_owned()) {
-            return Err(Diagnostic::error(loc, IndexError::Repeated { name: parameter.name().into() }));
+            return Err(Diagnostic::error(
+                loc,
+                IndexError::Repeated {
+                    name: parameter.name().into(),
+                },
+            ));
         }
-        arguments.push(LaunchArgument { position, ty, loc, parameter });
+        arguments.push(LaunchArgument {
+            position,
+            ty,
+            loc,
+            parameter,
+        });
     }
     Ok(arguments)
 }
 
-fn read<'s>(attributes: Attr, ty: Type, loc: Loc, context: &mut IndexContext<'s>) -> Result<Option<StaticSymbol<'s>>> {
-    let [name, range, role] = ["launch.name", "launch.range", "launch.role"].map(|key| attributes.get(key));
+fn read<'s>(
+    attributes: Attr,
+    ty: Type,
+    loc: Loc,
+    context: &mut IndexContext<'s>,
+) -> Result<Option<StaticSymbol<'s>>> {
+    let [name, range, role] =
+        ["launch.name", "launch.range", "launch.role"].map(|key| attributes.get(key));
     if name.or(range).or(role).is_none() {
         return Ok(None);
     }
     let Some(name) = name.and_then(Attr::as_str).filter(|name| !name.is_empty()) else {
-        return Err(Diagnostic::error(loc, "a launch parameter needs a 'launch.name' that is a non-empty string"));
+        return Err(Diagnostic::error(
+            loc,
+            "a launch parameter needs a 'launch.name' that is a non-empty string",
+        ));
     };
-    let wrong = |what: String| Diagnostic::error(loc, format_args!("launch parameter '{}' {what}", name.escape_debug()));
+    let wrong = |what: String| {
+        Diagnostic::error(
+            loc,
+            format_args!("launch parameter '{}' {what}", name.escape_debug()),
+        )
+    };
     if !ty.is_integer_or_index() {
-        return Err(wrong(format!("has type '{ty}', but must be an integer or an index")));
+        return Err(wrong(format!(
+            "has type '{ty}', but must be an integer or an index"
+        )));
     }
     let range = range.map(|range| {
         let number = range.as_i64().filter(|number| *number >= 0);
-        number.ok_or_else(|| wrong(format!("has the range {range}, but that must be an integer from 0 up")))
+        number.ok_or_else(|| {
+            wrong(format!(
+                "has the range {range}, but that must be an integer from 0 up"
+            ))
+        })
     });
     let role = role.map(|role| match role.as_str() {
         Some("index") => Ok(LaunchRole::Index),
         Some("extent") => Ok(LaunchRole::Extent),
-        _ => Err(wrong(format!("has the role {role}, but that must be \"index\" or \"extent\""))),
+        _ => Err(wrong(format!(
+            "has the role {role}, but that must be \"index\" or \"extent\""
+        ))),
     });
-    Ok(Some(context.static_symbol(name, range.transpose()?, role.transpose()?)))
+    Ok(Some(context.static_symbol(
+        name,
+        range.transpose()?,
+        role.transpose()?,
+    )))
 }
 
 /// What validation guarantees about a function's arguments. Nothing, if one is declared wrongly.
@@ -100,13 +148,24 @@ pub(crate) fn launch_facts(function: FunctionOpInterfaceRef<'_>) -> Vec<Fact<'_>
         return facts;
     }
     for argument in launch_arguments(function, &mut IndexContext::new()).unwrap_or_default() {
-        let Some(value) = function.region(0).arguments().get(argument.position) else { continue };
-        let reading = if argument.is_signed() { Reading::Signed } else { Reading::Unsigned };
+        let Some(value) = function.region(0).arguments().get(argument.position) else {
+            continue;
+        };
+        let reading = if argument.is_signed() {
+            Reading::Signed
+        } else {
+            Reading::Unsigned
+        };
         // Compared as an `i64`, since the range need not fit in the argument's type.
         let number = || Term::from(value).cast(reading, Type::I64);
-        let largest = argument.parameter.largest().map(|largest| Term::constant(Type::I64, largest));
+        let largest = argument
+            .parameter
+            .largest()
+            .map(|largest| Term::constant(Type::I64, largest));
         facts.push(Fact::Predicate(number().is_non_negative()));
-        facts.extend(largest.map(|largest| Fact::Predicate(number().at_most(Reading::Signed, largest))));
+        facts.extend(
+            largest.map(|largest| Fact::Predicate(number().at_most(Reading::Signed, largest))),
+        );
     }
     facts
 }

@@ -50,7 +50,12 @@ impl IndexContext<'static> {
     pub fn new() -> Self {
         static CONTEXTS: AtomicU64 = AtomicU64::new(0);
         let id = ContextId(CONTEXTS.fetch_add(1, Ordering::Relaxed));
-        IndexContext { id, next: 0, writer_is_held: Rc::default(), valid: PhantomData }
+        IndexContext {
+            id,
+            next: 0,
+            writer_is_held: Rc::default(),
+            valid: PhantomData,
+        }
     }
 }
 
@@ -64,7 +69,11 @@ impl<'s> IndexContext<'s> {
     /// The next symbol.
     pub fn symbol(&mut self) -> IndexSymbol<'s> {
         self.next += 1;
-        IndexSymbol { number: self.next - 1, context: self.id, valid: PhantomData }
+        IndexSymbol {
+            number: self.next - 1,
+            context: self.id,
+            valid: PhantomData,
+        }
     }
 
     /// Runs `probe`, then rewinds the counter, so that its symbols shift no later name.
@@ -100,8 +109,14 @@ impl<'s> IndexContext<'s> {
     /// });
     /// ```
     pub fn dry_run<R>(&mut self, probe: impl for<'run> FnOnce(&mut DryRun<'run, 's>) -> R) -> R {
-        let context = IndexContext { writer_is_held: self.writer_is_held.clone(), ..*self };
-        probe(&mut DryRun { context, outlived_by: PhantomData })
+        let context = IndexContext {
+            writer_is_held: self.writer_is_held.clone(),
+            ..*self
+        };
+        probe(&mut DryRun {
+            context,
+            outlived_by: PhantomData,
+        })
     }
 
     /// Takes the writer, unless someone holds it.
@@ -109,13 +124,20 @@ impl<'s> IndexContext<'s> {
         if self.writer_is_held.replace(true) {
             return Err(IndexError::WriterHeld);
         }
-        Ok(ShapeWriter { context: self.id, is_held: self.writer_is_held.clone() })
+        Ok(ShapeWriter {
+            context: self.id,
+            is_held: self.writer_is_held.clone(),
+        })
     }
 }
 
 impl ShapeWriter {
     pub(super) fn check(&self, context: ContextId, name: &str) -> Result<(), IndexError> {
-        if self.context == context { Ok(()) } else { Err(IndexError::ForeignWriter { name: name.into() }) }
+        if self.context == context {
+            Ok(())
+        } else {
+            Err(IndexError::ForeignWriter { name: name.into() })
+        }
     }
 }
 

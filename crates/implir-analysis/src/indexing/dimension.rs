@@ -51,7 +51,11 @@ pub struct Checkpoint<'s> {
 impl<'s> IndexContext<'s> {
     /// A new, unsolved dimension.
     pub fn dimension(&self, label: &str) -> DimensionRef<'s> {
-        DimensionRef(Rc::new(Dimension { label: label.into(), context: self.id, solution: RefCell::new(None) }))
+        DimensionRef(Rc::new(Dimension {
+            label: label.into(),
+            context: self.id,
+            solution: RefCell::new(None),
+        }))
     }
 }
 
@@ -75,12 +79,19 @@ impl<'s> DimensionRef<'s> {
             return Ok(());
         }
         let (held, refused) = (held.to_string(), solution.to_string());
-        Err(IndexError::OtherSolution { label: self.label().into(), held, refused })
+        Err(IndexError::OtherSolution {
+            label: self.label().into(),
+            held,
+            refused,
+        })
     }
 
     /// Records its solution, or that it has none.
     pub fn checkpoint(&self) -> Checkpoint<'s> {
-        Checkpoint { dimension: self.clone(), solution: self.solution() }
+        Checkpoint {
+            dimension: self.clone(),
+            solution: self.solution(),
+        }
     }
 }
 

@@ -113,28 +113,66 @@ impl fmt::Display for IndexError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Overflow => f.write_str("index arithmetic overflows 64 bits"),
-            Self::NotLinear { expr } => write!(f, "'{expr}' is not a linear sum of the given inputs"),
+            Self::NotLinear { expr } => {
+                write!(f, "'{expr}' is not a linear sum of the given inputs")
+            }
             Self::WriterHeld => f.write_str("the shape writer of this context is held already"),
-            Self::ForeignWriter { name } => write!(f, "{} needs the shape writer of its own context", quoted(name)),
+            Self::ForeignWriter { name } => write!(
+                f,
+                "{} needs the shape writer of its own context",
+                quoted(name)
+            ),
             Self::OtherRole { name, held } => {
-                write!(f, "{} is used as an {held}, and cannot have both roles", quoted(name))
+                write!(
+                    f,
+                    "{} is used as an {held}, and cannot have both roles",
+                    quoted(name)
+                )
             }
-            Self::OtherSolution { label, held, refused } => {
-                write!(f, "dimension {} is solved to {held}, and cannot be {refused}", quoted(label))
+            Self::OtherSolution {
+                label,
+                held,
+                refused,
+            } => {
+                write!(
+                    f,
+                    "dimension {} is solved to {held}, and cannot be {refused}",
+                    quoted(label)
+                )
             }
-            Self::Unassigned { names } => f.write_str(&unassigned(names.iter().map(|name| quoted(name)).collect())),
-            Self::BadValue { name, value, misfit } => {
+            Self::Unassigned { names } => {
+                f.write_str(&unassigned(names.iter().map(|name| quoted(name)).collect()))
+            }
+            Self::BadValue {
+                name,
+                value,
+                misfit,
+            } => {
                 write!(f, "launch parameter {} is {value}, {misfit}", quoted(name))
             }
-            Self::Unknown { caller, name } => write!(f, "{caller}: there is no launch parameter {}", quoted(name)),
-            Self::Repeated { name } => write!(f, "launch parameter {} is given twice", quoted(name)),
-            Self::NotInSource { name } => write!(f, "launch parameter {} has no value to copy", quoted(name)),
-            Self::NoDefault { caller, parameters, hint } => {
+            Self::Unknown { caller, name } => {
+                write!(f, "{caller}: there is no launch parameter {}", quoted(name))
+            }
+            Self::Repeated { name } => {
+                write!(f, "launch parameter {} is given twice", quoted(name))
+            }
+            Self::NotInSource { name } => {
+                write!(f, "launch parameter {} has no value to copy", quoted(name))
+            }
+            Self::NoDefault {
+                caller,
+                parameters,
+                hint,
+            } => {
                 let described = parameters.iter().map(|(name, role)| match role {
                     Some(role) => format!("{} (an {role})", quoted(name)),
                     None => format!("{} (a ranged index)", quoted(name)),
                 });
-                write!(f, "{caller}: {}, and 0 is no safe default; {hint}", unassigned(described.collect()))
+                write!(
+                    f,
+                    "{caller}: {}, and 0 is no safe default; {hint}",
+                    unassigned(described.collect())
+                )
             }
         }
     }
@@ -144,8 +182,12 @@ impl fmt::Display for Misfit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Negative => f.write_str("but must not be negative"),
-            Self::NotBelowRange(range) => write!(f, "but an index must be below its range of {range}"),
-            Self::AboveExtent(range) => write!(f, "but an extent must be at most its range of {range}"),
+            Self::NotBelowRange(range) => {
+                write!(f, "but an index must be below its range of {range}")
+            }
+            Self::AboveExtent(range) => {
+                write!(f, "but an extent must be at most its range of {range}")
+            }
             Self::PastIndexWidth => f.write_str("which does not fit in a 32-bit index"),
             Self::PastType(ty) => write!(f, "which does not fit in '{ty}'"),
         }

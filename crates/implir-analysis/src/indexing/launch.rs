@@ -38,11 +38,16 @@ pub struct LaunchBindings<'s> {
 impl<'s> LaunchBindings<'s> {
     /// An unassigned cell for each parameter. Two of one name are refused.
     pub fn new(parameters: impl IntoIterator<Item = StaticSymbol<'s>>) -> Result<Self, IndexError> {
-        let cells: Vec<_> = parameters.into_iter().map(|parameter| (parameter, None)).collect();
+        let cells: Vec<_> = parameters
+            .into_iter()
+            .map(|parameter| (parameter, None))
+            .collect();
         let mut positions = HashMap::default();
         for (at, (parameter, _)) in cells.iter().enumerate() {
             if positions.insert(parameter.name().to_owned(), at).is_some() {
-                return Err(IndexError::Repeated { name: parameter.name().into() });
+                return Err(IndexError::Repeated {
+                    name: parameter.name().into(),
+                });
             }
         }
         Ok(LaunchBindings { cells, positions })
@@ -63,7 +68,11 @@ impl<'s> LaunchBindings<'s> {
         let mut bindings = Self::new(parameters)?;
         bindings.assign(caller, values)?;
         let mut refused = Vec::new();
-        for (parameter, value) in bindings.cells.iter_mut().filter(|(_, value)| value.is_none()) {
+        for (parameter, value) in bindings
+            .cells
+            .iter_mut()
+            .filter(|(_, value)| value.is_none())
+        {
             match (parameter.range(), parameter.role()) {
                 (None, None) => *value = Some(0),
                 (_, role) => refused.push((parameter.name().to_owned(), role)),
@@ -72,12 +81,18 @@ impl<'s> LaunchBindings<'s> {
         if refused.is_empty() {
             return Ok(bindings);
         }
-        Err(IndexError::NoDefault { caller: caller.into(), parameters: refused, hint: hint.into() })
+        Err(IndexError::NoDefault {
+            caller: caller.into(),
+            parameters: refused,
+            hint: hint.into(),
+        })
     }
 
     /// Each parameter with its value, in the order in which they were given.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&StaticSymbol<'s>, Option<i64>)> {
-        self.cells.iter().map(|(parameter, value)| (parameter, *value))
+        self.cells
+            .iter()
+            .map(|(parameter, value)| (parameter, *value))
     }
 
     /// The value of the parameter called `name`, if there is one and someone assigned it.
@@ -87,7 +102,11 @@ impl<'s> LaunchBindings<'s> {
 
     /// Writes values without validating them. A name that is unknown or given twice is refused,
     /// and then nothing is written.
-    pub fn assign<'v>(&mut self, caller: &str, values: impl IntoIterator<Item = (&'v str, i64)>) -> Result<(), IndexError> {
+    pub fn assign<'v>(
+        &mut self,
+        caller: &str,
+        values: impl IntoIterator<Item = (&'v str, i64)>,
+    ) -> Result<(), IndexError> {
         let (mut writes, mut seen) = (Vec::new(), HashSet::new());
         for (name, value) in values {
             writes.push((self.position(caller, name)?, value));
@@ -95,12 +114,20 @@ impl<'s> LaunchBindings<'s> {
                 return Err(IndexError::Repeated { name: name.into() });
             }
         }
-        writes.into_iter().for_each(|(at, value)| self.cells[at].1 = Some(value));
+        writes
+            .into_iter()
+            .for_each(|(at, value)| self.cells[at].1 = Some(value));
         Ok(())
     }
 
     /// Validates one value, and writes it if it passes.
-    pub fn set(&mut self, caller: &str, name: &str, value: i64, width: Option<IndexWidth>) -> Result<(), IndexError> {
+    pub fn set(
+        &mut self,
+        caller: &str,
+        name: &str,
+        value: i64,
+        width: Option<IndexWidth>,
+    ) -> Result<(), IndexError> {
         let at = self.position(caller, name)?;
         let (parameter, cell) = &mut self.cells[at];
         parameter.validate(Some(value), width)?;
@@ -108,31 +135,52 @@ impl<'s> LaunchBindings<'s> {
         Ok(())
     }
 
-    /// Checks every value. All unassigned parameters are reported together, and first.
-    pub fn validate(&self, width: Option<IndexWidth>) -> Result<(), IndexError> {
+    /// Checks that every parameter has a value. One error names all that have none.
+    pub fn check_assigned(&self) -> Result<(), IndexError> {
         let unassigned = self.iter().filter(|(_, value)| value.is_none());
-        let names: Vec<String> = unassigned.map(|(parameter, _)| parameter.name().into()).collect();
-        if !names.is_empty() {
-            return Err(IndexError::Unassigned { names });
+        let names: Vec<String> = unassigned
+            .map(|(parameter, _)| parameter.name().into())
+            .collect();
+        if names.is_empty() {
+            Ok(())
+        } else {
+            Err(IndexError::Unassigned { names })
         }
-        self.iter().try_for_each(|(parameter, value)| parameter.validate(value, width))
+    }
+
+    /// Checks that every parameter has a value, and then each value.
+    pub fn validate(&self, width: Option<IndexWidth>) -> Result<(), IndexError> {
+        self.check_assigned()?;
+        self.iter()
+            .try_for_each(|(parameter, value)| parameter.validate(value, width))
     }
 
     /// Gives each parameter the value that `source` has for the same symbol. If it lacks one,
     /// nothing is written.
     pub fn copy_from(&mut self, source: &LaunchBindings<'s>) -> Result<(), IndexError> {
-        let known: HashMap<_, _> = source.iter().map(|(parameter, value)| (parameter.symbol(), value)).collect();
+        let known: HashMap<_, _> = source
+            .iter()
+            .map(|(parameter, value)| (parameter.symbol(), value))
+            .collect();
         let values = self.iter().map(|(parameter, _)| {
             let value = known.get(&parameter.symbol()).copied().flatten();
-            value.ok_or_else(|| IndexError::NotInSource { name: parameter.name().into() })
+            value.ok_or_else(|| IndexError::NotInSource {
+                name: parameter.name().into(),
+            })
         });
         let values = values.collect::<Result<Vec<i64>, _>>()?;
-        self.cells.iter_mut().zip(values).for_each(|(cell, value)| cell.1 = Some(value));
+        self.cells
+            .iter_mut()
+            .zip(values)
+            .for_each(|(cell, value)| cell.1 = Some(value));
         Ok(())
     }
 
     fn position(&self, caller: &str, name: &str) -> Result<usize, IndexError> {
-        let unknown = || IndexError::Unknown { caller: caller.into(), name: name.into() };
+        let unknown = || IndexError::Unknown {
+            caller: caller.into(),
+            name: name.into(),
+        };
         self.positions.get(name).copied().ok_or_else(unknown)
     }
 }

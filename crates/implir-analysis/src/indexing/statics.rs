@@ -34,16 +34,33 @@ struct State {
 
 impl<'s> IndexContext<'s> {
     /// A static symbol over the next symbol. Nothing else holds it yet, so a role needs no writer.
-    pub fn static_symbol(&mut self, name: &str, range: Option<i64>, role: Option<LaunchRole>) -> StaticSymbol<'s> {
+    pub fn static_symbol(
+        &mut self,
+        name: &str,
+        range: Option<i64>,
+        role: Option<LaunchRole>,
+    ) -> StaticSymbol<'s> {
         StaticSymbol::new(self.symbol(), name, range, role)
     }
 }
 
 impl<'s> StaticSymbol<'s> {
     /// As [`IndexContext::static_symbol`], over a symbol that exists already.
-    pub fn new(symbol: IndexSymbol<'s>, name: &str, range: Option<i64>, role: Option<LaunchRole>) -> Self {
-        let state = State { name: name.into(), range: Cell::new(range), role: Cell::new(role) };
-        StaticSymbol { symbol, state: Rc::new(state) }
+    pub fn new(
+        symbol: IndexSymbol<'s>,
+        name: &str,
+        range: Option<i64>,
+        role: Option<LaunchRole>,
+    ) -> Self {
+        let state = State {
+            name: name.into(),
+            range: Cell::new(range),
+            role: Cell::new(role),
+        };
+        StaticSymbol {
+            symbol,
+            state: Rc::new(state),
+        }
     }
 
     /// The symbol that stands for it in an index.
@@ -81,7 +98,10 @@ impl<'s> StaticSymbol<'s> {
     pub fn commit_role(&self, writer: &ShapeWriter, role: LaunchRole) -> Result<(), IndexError> {
         writer.check(self.symbol.context, self.name())?;
         match self.role() {
-            Some(held) if held != role => Err(IndexError::OtherRole { name: self.name().into(), held }),
+            Some(held) if held != role => Err(IndexError::OtherRole {
+                name: self.name().into(),
+                held,
+            }),
             _ => {
                 self.state.role.set(Some(role));
                 Ok(())
@@ -90,16 +110,31 @@ impl<'s> StaticSymbol<'s> {
     }
 
     /// Checks a launch value, which is `None` if nobody has assigned it.
-    pub fn validate(&self, value: Option<i64>, width: Option<IndexWidth>) -> Result<(), IndexError> {
-        let value = value.ok_or_else(|| IndexError::Unassigned { names: vec![self.name().into()] })?;
-        let misfit = match (self.range().filter(|_| Some(value) > self.largest()), self.role()) {
+    pub fn validate(
+        &self,
+        value: Option<i64>,
+        width: Option<IndexWidth>,
+    ) -> Result<(), IndexError> {
+        let value = value.ok_or_else(|| IndexError::Unassigned {
+            names: vec![self.name().into()],
+        })?;
+        let misfit = match (
+            self.range().filter(|_| Some(value) > self.largest()),
+            self.role(),
+        ) {
             _ if value < 0 => Misfit::Negative,
             (Some(range), Some(LaunchRole::Extent)) => Misfit::AboveExtent(range),
             (Some(range), _) => Misfit::NotBelowRange(range),
-            _ if width == Some(IndexWidth::Bits32) && value > i32::MAX.into() => Misfit::PastIndexWidth,
+            _ if width == Some(IndexWidth::Bits32) && value > i32::MAX.into() => {
+                Misfit::PastIndexWidth
+            }
             _ => return Ok(()),
         };
-        Err(IndexError::BadValue { name: self.name().into(), value, misfit })
+        Err(IndexError::BadValue {
+            name: self.name().into(),
+            value,
+            misfit,
+        })
     }
 }
 
@@ -148,11 +183,26 @@ impl<K, V> Default for RangeCache<'_, K, V> {
 
 impl<'s, K: Hash + Eq, V> RangeCache<'s, K, V> {
     /// The result for `key`, computed unless it was with `symbols` as they are declared now.
-    pub fn get_or_compute(&mut self, key: K, symbols: &[StaticSymbol<'s>], compute: impl FnOnce() -> V) -> &V {
-        let now = symbols.iter().map(|symbol| (symbol.symbol, symbol.range(), symbol.role()));
-        if self.0.get(&key).is_some_and(|(then, _)| !now.clone().eq(then.iter().copied())) {
+    pub fn get_or_compute(
+        &mut self,
+        key: K,
+        symbols: &[StaticSymbol<'s>],
+        compute: impl FnOnce() -> V,
+    ) -> &V {
+        let now = symbols
+            .iter()
+            .map(|symbol| (symbol.symbol, symbol.range(), symbol.role()));
+        if self
+            .0
+            .get(&key)
+            .is_some_and(|(then, _)| !now.clone().eq(then.iter().copied()))
+        {
             self.0.remove(&key);
         }
-        &self.0.entry(key).or_insert_with(|| (now.collect(), compute())).1
+        &self
+            .0
+            .entry(key)
+            .or_insert_with(|| (now.collect(), compute()))
+            .1
     }
 }

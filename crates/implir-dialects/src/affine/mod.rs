@@ -20,7 +20,10 @@ use crate::arith::{self, AtomicRmwKind};
 
 dialect! {
     /// Loops, conditions and memory accesses that affine maps describe.
-    dialect affine [Inlinable] { constant arith::make_constant depends [arith::DIALECT] }
+    dialect affine [Inlinable] {
+        constant arith::make_constant depends [arith::DIALECT]
+        setup crate::facts::affine::setup
+    }
 
     template Computation [Pure] {
         operands { map_operands: Variadic<Index> }

@@ -29,7 +29,10 @@ use crate::ub;
 
 dialect! {
     /// Arithmetic on integers and floats, and on vectors and tensors of them.
-    dialect arith [Inlinable] { constant make_constant depends [ub::DIALECT] }
+    dialect arith [Inlinable] {
+        constant make_constant depends [ub::DIALECT]
+        setup crate::facts::integers::setup_arith
+    }
 
     /// How two integers are compared: as signed (`s`) or unsigned (`u`) numbers.
     enum CmpIPredicate: I64 { Eq, Ne, Slt, Sle, Sgt, Sge, Ult, Ule, Ugt, Uge }

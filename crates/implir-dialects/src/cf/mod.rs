@@ -8,7 +8,7 @@ use switch::{parse_switch, print_switch, verify_switch};
 
 dialect! {
     /// Branches between blocks, and assertions.
-    dialect cf [Inlinable];
+    dialect cf [Inlinable] { setup crate::facts::branches::setup }
 
     /// Stops the program with a message unless the condition holds.
     op AssertOp "assert" [MemWrite] {

@@ -20,7 +20,10 @@ use launch_func::{
 
 dialect! {
     /// Kernels, their launches, and the ops by which their threads cooperate.
-    dialect gpu [Inlinable] { open depends [arith::DIALECT] verify_attribute verify_attribute }
+    dialect gpu [Inlinable] {
+        open depends [arith::DIALECT] verify_attribute verify_attribute
+        setup crate::facts::gpu::setup
+    }
 
     /// Stands for the end of an asynchronous op.
     type AsyncTokenType "async.token";

@@ -12,7 +12,7 @@ use crate::numbers::Integer;
 
 dialect! {
     /// Arithmetic on scalars of type `index`.
-    dialect index [Inlinable] { constant make_constant }
+    dialect index [Inlinable] { constant make_constant setup crate::facts::integers::setup_index }
 
     /// How two indices are compared: as signed (`s`) or unsigned (`u`) numbers.
     enum CmpPredicate "cmp_predicate" bare { Eq, Ne, Slt, Sle, Sgt, Sge, Ult, Ule, Ugt, Uge }

@@ -35,7 +35,7 @@ use global::{parse_type_and_contents, print_type_and_contents};
 
 dialect! {
     /// Buffers in memory, and views of them.
-    dialect memref [Inlinable] { depends [arith::DIALECT] }
+    dialect memref [Inlinable] { depends [arith::DIALECT] setup crate::facts::memref::setup }
 
     /// An alignment in bytes.
     constraint Alignment: Attr

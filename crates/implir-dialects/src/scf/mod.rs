@@ -12,7 +12,7 @@ use verify::*;
 
 dialect! {
     /// Structured loops and conditions.
-    dialect scf [Inlinable];
+    dialect scf [Inlinable] { setup crate::facts::scf::setup }
 
     template Structured [RecursiveMemoryEffects, RegionBranchOpInterface] {
         results { outputs: Variadic<AnyType> }

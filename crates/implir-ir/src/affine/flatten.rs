@@ -42,10 +42,16 @@ impl AffineExpr {
     }
 
     /// `sum`, with the given expression for each variable, unless a number in it is too large.
-    pub fn from_linear<V: Copy + Ord>(sum: &Linear<V>, mut expr: impl FnMut(V) -> Self) -> Option<Self> {
-        let total = sum.terms().iter().try_fold(Self::constant(0), |total, &(variable, coefficient)| {
-            Some(total + expr(variable) * i64::try_from(coefficient).ok()?)
-        })?;
+    pub fn from_linear<V: Copy + Ord>(
+        sum: &Linear<V>,
+        mut expr: impl FnMut(V) -> Self,
+    ) -> Option<Self> {
+        let total =
+            sum.terms()
+                .iter()
+                .try_fold(Self::constant(0), |total, &(variable, coefficient)| {
+                    Some(total + expr(variable) * i64::try_from(coefficient).ok()?)
+                })?;
         Some(total + i64::try_from(sum.constant).ok()?)
     }
 }

@@ -1,9 +1,7 @@
 //! The interfaces by which ops contribute facts and say what they compute.
 
-use std::ops::Range;
-
 use crate::traits::{Reading, Term, Terminator};
-use crate::{Attr, Builder, OpId, Value, op_trait};
+use crate::{Attr, Builder, OpId, Value, Values, op_trait};
 
 /// Something that is known about values at a place in the program.
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -39,7 +37,20 @@ pub struct CountRange<'a> {
 impl<'a> Fact<'a> {
     /// The range of a counter that is compared as a signed number.
     pub fn count(value: Value<'a>, lower: Term<'a>, upper: Term<'a>, step: Term<'a>) -> Self {
-        Fact::Range(Box::new(CountRange { value, lower, upper, step, reading: Reading::Signed }))
+        Fact::Range(Box::new(CountRange {
+            value,
+            lower,
+            upper,
+            step,
+            reading: Reading::Signed,
+        }))
+    }
+
+    /// That each integer among `receivers` equals the value that is passed to it.
+    pub fn bindings(receivers: Values<'a>, passed: Values<'a>) -> impl Iterator<Item = Self> {
+        let pairs = receivers.iter().zip(passed.iter());
+        let integers = pairs.filter(|(receiver, _)| receiver.ty().is_integer_or_index());
+        integers.map(|(receiver, value)| Fact::Binding(receiver, value.into()))
     }
 
     /// `0 <= value < extent`, as for a thread's id.
@@ -107,7 +118,7 @@ op_trait! {
         /// The reference to the function.
         fn launched(self) -> Attr;
 
-        /// The positions of the operands that the function receives.
-        fn launch_operands(self) -> Range<usize>;
+        /// The operands that the function receives, which are one variadic field.
+        fn launch_operands(self) -> Values<'a>;
     }
 }

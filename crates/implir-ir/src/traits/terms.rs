@@ -4,6 +4,7 @@ use std::ops;
 
 use smallvec::{SmallVec, smallvec};
 
+use crate::traits::LoopBound;
 use crate::{Type, Value};
 
 /// How the bits of an integer are read as a number.
@@ -108,7 +109,10 @@ pub struct Term<'a> {
 impl<'a> Term<'a> {
     /// `number`, wrapped to `ty`.
     pub fn constant(ty: Type, number: i64) -> Self {
-        Term { steps: smallvec![TermStep::Constant(ty, number)], ty }
+        Term {
+            steps: smallvec![TermStep::Constant(ty, number)],
+            ty,
+        }
     }
 
     /// The condition that every one of `conditions` holds.
@@ -148,7 +152,11 @@ impl<'a> Term<'a> {
     #[must_use]
     pub fn apply(mut self, operator: Operator, other: impl Into<Self>) -> Self {
         self.steps.extend_from_slice(&other.into().steps);
-        let ty = if operator.compares() { Type::I1 } else { self.ty };
+        let ty = if operator.compares() {
+            Type::I1
+        } else {
+            self.ty
+        };
         self.then(TermStep::Apply(operator), ty)
     }
 
@@ -192,13 +200,29 @@ impl<'a> Term<'a> {
 
     fn then(mut self, step: TermStep<'a>, ty: Type) -> Self {
         self.steps.push(step);
-        Term { steps: self.steps, ty }
+        Term {
+            steps: self.steps,
+            ty,
+        }
     }
 }
 
 impl<'a> From<Value<'a>> for Term<'a> {
     fn from(value: Value<'a>) -> Self {
-        Term { steps: smallvec![TermStep::Value(value)], ty: value.ty() }
+        Term {
+            steps: smallvec![TermStep::Value(value)],
+            ty: value.ty(),
+        }
+    }
+}
+
+impl<'a> LoopBound<'a> {
+    /// The bound as a term, for a counter of type `ty`.
+    pub fn term(self, ty: Type) -> Term<'a> {
+        match self {
+            LoopBound::Constant(number) => Term::constant(ty, number),
+            LoopBound::Value(value) => value.into(),
+        }
     }
 }
 

@@ -71,7 +71,17 @@ impl System {
             for &(variable, _) in row.sum.terms() {
                 if let Err(at) = self.position(variable) {
                     let (range, counts, scaled) = (range(variable), [0; 2], [false; 2]);
-                    self.columns.insert(at, Column { variable, range, low_cases: 0, high_cases: 0, counts, scaled });
+                    self.columns.insert(
+                        at,
+                        Column {
+                            variable,
+                            range,
+                            low_cases: 0,
+                            high_cases: 0,
+                            counts,
+                            scaled,
+                        },
+                    );
                 }
             }
             self.add(row, fuel)?;
@@ -85,11 +95,13 @@ impl System {
     }
 
     fn position(&self, variable: Variable) -> Result<usize, usize> {
-        self.columns.binary_search_by_key(&variable, |column| column.variable)
+        self.columns
+            .binary_search_by_key(&variable, |column| column.variable)
     }
 
     fn index(&self, variable: Variable) -> usize {
-        self.position(variable).expect("each variable of a row has a column")
+        self.position(variable)
+            .expect("each variable of a row has a column")
     }
 
     fn add(&mut self, Row { sum, cases }: Row, fuel: &mut Fuel) -> Result<(), Halt> {
@@ -104,7 +116,11 @@ impl System {
         } else if range.high < 0 {
             let used = sum.terms().iter().map(|&(variable, coefficient)| {
                 let column = &self.columns[self.index(variable)];
-                if coefficient > 0 { column.high_cases } else { column.low_cases }
+                if coefficient > 0 {
+                    column.high_cases
+                } else {
+                    column.low_cases
+                }
             });
             return Err(Halt::Refuted(used.fold(cases, |all, more| all | more)));
         }
@@ -117,7 +133,11 @@ impl System {
                 (column.range.high, column.high_cases) = (sum.constant, cases);
             }
         } else {
-            match self.rows.iter_mut().find(|row| row.sum.terms() == sum.terms()) {
+            match self
+                .rows
+                .iter_mut()
+                .find(|row| row.sum.terms() == sum.terms())
+            {
                 Some(row) if sum.constant < row.sum.constant => *row = Row { sum, cases },
                 Some(_) => {}
                 None => self.rows.push(Row { sum, cases }),
@@ -129,7 +149,9 @@ impl System {
     /// The variable to eliminate next: one that loses no integer reasoning, then one that makes few
     /// rows, then the newest. Carries are scaled, so they come last, when tightening bites.
     fn cheapest(&mut self) -> Option<Column> {
-        self.columns.iter_mut().for_each(|column| (column.counts, column.scaled) = Default::default());
+        self.columns
+            .iter_mut()
+            .for_each(|column| (column.counts, column.scaled) = Default::default());
         for &(variable, coefficient) in self.rows.iter().flat_map(|row| row.sum.terms()) {
             let (at, side) = (self.index(variable), usize::from(coefficient < 0));
             self.columns[at].counts[side] += 1;
@@ -140,25 +162,50 @@ impl System {
             let size = column.range.high.abs_diff(column.range.low);
             let loss = (column.scaled == [true, true]).then_some(Reverse(size));
             let is_narrow = column.scaled != [false, false];
-            (size > 0, loss, is_narrow, column.counts[0] * column.counts[1], Reverse(column.variable))
+            (
+                size > 0,
+                loss,
+                is_narrow,
+                column.counts[0] * column.counts[1],
+                Reverse(column.variable),
+            )
         })
     }
 
     fn eliminate(&mut self, column: Column, fuel: &mut Fuel) -> Result<(), Halt> {
-        let Column { variable, range, .. } = column;
+        let Column {
+            variable, range, ..
+        } = column;
         let start = self.removed.len();
-        let mentioning = self.rows.extract_if(.., |row| row.sum.coefficient(variable) != 0);
+        let mentioning = self
+            .rows
+            .extract_if(.., |row| row.sum.coefficient(variable) != 0);
         self.removed.extend(mentioning.map(|row| (variable, row)));
         let own = self.removed.len();
-        let bounds = [(1, -range.low, column.low_cases), (-1, range.high, column.high_cases)];
-        self.removed.extend(bounds.into_iter().filter_map(|(sign, constant, cases)| {
-            Some((variable, Row { sum: Sum::sum([(variable, sign)], constant)?, cases }))
-        }));
+        let bounds = [
+            (1, -range.low, column.low_cases),
+            (-1, range.high, column.high_cases),
+        ];
+        self.removed
+            .extend(bounds.into_iter().filter_map(|(sign, constant, cases)| {
+                Some((
+                    variable,
+                    Row {
+                        sum: Sum::sum([(variable, sign)], constant)?,
+                        cases,
+                    },
+                ))
+            }));
         for first in start..own {
             // A variable that has one value is just replaced by it.
-            let partners = if range.low == range.high { own } else { first + 1 };
+            let partners = if range.low == range.high {
+                own
+            } else {
+                first + 1
+            };
             for second in partners..self.removed.len() {
-                if let Some(row) = cancel(variable, &self.removed[first].1, &self.removed[second].1) {
+                if let Some(row) = cancel(variable, &self.removed[first].1, &self.removed[second].1)
+                {
                     self.add(row, fuel)?;
                 }
             }
@@ -175,13 +222,19 @@ impl System {
             let wanted = std::mem::take(&mut values[variable.0]);
             let mut allowed = Interval::ALL;
             for (_, row) in group {
-                let Some(rest) = row.sum.evaluate(|other| values[other.0]) else { continue };
+                let Some(rest) = row.sum.evaluate(|other| values[other.0]) else {
+                    continue;
+                };
                 match row.sum.coefficient(variable) {
-                    scale @ 1.. => allowed.low = allowed.low.max(rest.div_euclid(scale).saturating_neg()),
+                    scale @ 1.. => {
+                        allowed.low = allowed.low.max(rest.div_euclid(scale).saturating_neg())
+                    }
                     scale => allowed.high = allowed.high.min(rest.div_euclid(-scale)),
                 }
             }
-            values[variable.0] = self.columns[self.index(variable)].range.nearest(allowed.nearest(wanted));
+            values[variable.0] = self.columns[self.index(variable)]
+                .range
+                .nearest(allowed.nearest(wanted));
         }
     }
 }
@@ -193,6 +246,13 @@ fn cancel(variable: Variable, a: &Row, b: &Row) -> Option<Row> {
         return None;
     }
     let common = gcd(in_a, in_b);
-    let sum = a.sum.combine((in_b / common).checked_abs()?, &b.sum, (in_a / common).checked_abs()?)?;
-    Some(Row { sum, cases: a.cases | b.cases })
+    let sum = a.sum.combine(
+        (in_b / common).checked_abs()?,
+        &b.sum,
+        (in_a / common).checked_abs()?,
+    )?;
+    Some(Row {
+        sum,
+        cases: a.cases | b.cases,
+    })
 }

@@ -97,7 +97,9 @@ impl Formulas {
                 self.sum(form).terms().iter().for_each(|term| visit(term.0));
             }
             Formula::Both(pair) | Formula::NotBoth(pair) => {
-                self.parts(pair).into_iter().for_each(|part| self.for_each_variable(part, visit));
+                self.parts(pair)
+                    .into_iter()
+                    .for_each(|part| self.for_each_variable(part, visit));
             }
         }
     }
@@ -110,7 +112,11 @@ impl Formulas {
     pub fn free(&mut self, range: Interval) -> Variable {
         let (variable, form) = (Variable(self.variables.len()), Form(self.forms.len()));
         self.forms.push(Sum::variable(variable));
-        self.variables.push(VariableData { range, definition: Formula::Known(true), form });
+        self.variables.push(VariableData {
+            range,
+            definition: Formula::Known(true),
+            form,
+        });
         variable
     }
 
@@ -184,7 +190,13 @@ impl Formulas {
     }
 
     /// As [`Formulas::branch`] for two sums, of which the chosen one is known to be `within`.
-    pub fn choose(&mut self, condition: Formula, yes: Sum, no: Sum, within: Interval) -> Option<Sum> {
+    pub fn choose(
+        &mut self,
+        condition: Formula,
+        yes: Sum,
+        no: Sum,
+        within: Interval,
+    ) -> Option<Sum> {
         if let Formula::Known(truth) = condition {
             return Some(if truth { yes } else { no });
         }
@@ -192,9 +204,15 @@ impl Formulas {
         if let Some(known) = self.choices.get(&key) {
             return Some(Sum::variable(*known));
         }
-        let range = self.interval(&key.1)?.hull(self.interval(&key.2)?).intersection(within);
+        let range = self
+            .interval(&key.1)?
+            .hull(self.interval(&key.2)?)
+            .intersection(within);
         let chosen = self.defined(range, |formulas, chosen| {
-            let (yes, no) = (formulas.equal(chosen, &key.1)?, formulas.equal(chosen, &key.2)?);
+            let (yes, no) = (
+                formulas.equal(chosen, &key.1)?,
+                formulas.equal(chosen, &key.2)?,
+            );
             Some(formulas.branch(condition, yes, no))
         })?;
         self.choices.insert(key, chosen);
@@ -207,11 +225,20 @@ impl Formulas {
             return self.quotient(&sum.times(-1)?, -divisor);
         }
         // Taking out whole multiples lets sums that differ only by them share a variable.
-        let mut whole = sum.map(|number| if number % divisor == 0 { number / divisor } else { 0 });
+        let mut whole = sum.map(|number| {
+            if number % divisor == 0 {
+                number / divisor
+            } else {
+                0
+            }
+        });
         whole.constant = sum.constant.div_euclid(divisor);
         let key = (sum.combine(1, &whole, -divisor)?, divisor);
         let Interval { low, high } = self.interval(&key.0)?;
-        let range = Interval { low: low.div_euclid(divisor), high: high.div_euclid(divisor) };
+        let range = Interval {
+            low: low.div_euclid(divisor),
+            high: high.div_euclid(divisor),
+        };
         if range.low == range.high {
             return whole.offset(range.low);
         } else if let Some(known) = self.quotients.get(&key) {

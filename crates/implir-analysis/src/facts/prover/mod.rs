@@ -62,14 +62,18 @@ struct Target<'a> {
 impl<'a> Prover<'a> {
     /// A prover for one width of `index`, or with `None` for what holds at every width.
     pub fn new(index_width: Option<IndexWidth>) -> Self {
-        let widths = IndexWidth::ALL.into_iter().filter(|width| index_width.is_none_or(|only| only == *width));
+        let widths = IndexWidth::ALL
+            .into_iter()
+            .filter(|width| index_width.is_none_or(|only| only == *width));
         let targets = widths.map(|width| Target {
             translator: Translator::new(width),
             premises: Premises::default(),
             assumed: Vec::new(),
             workspace: Workspace::default(),
         });
-        Prover { targets: targets.collect() }
+        Prover {
+            targets: targets.collect(),
+        }
     }
 
     /// Whether `condition` is true or false wherever `facts` hold, or `None` if that is unknown.
@@ -77,7 +81,9 @@ impl<'a> Prover<'a> {
     pub fn decide(&mut self, facts: &Facts<'a>, condition: &Term<'a>) -> Option<bool> {
         // Trying "false" last leaves trial values that meet the condition, which is often the next fact.
         let mut goals = [None; IndexWidth::ALL.len()];
-        [true, false].into_iter().find(|truth| self.shows(facts, condition, *truth, &mut goals))
+        [true, false]
+            .into_iter()
+            .find(|truth| self.shows(facts, condition, *truth, &mut goals))
     }
 
     /// Whether `condition` is known to be true wherever `facts` hold. This costs less than
@@ -88,10 +94,19 @@ impl<'a> Prover<'a> {
 
     /// How many steps all answers so far have taken.
     pub fn steps(&self) -> u64 {
-        self.targets.iter().map(|target| target.workspace.steps).sum()
+        self.targets
+            .iter()
+            .map(|target| target.workspace.steps)
+            .sum()
     }
 
-    fn shows(&mut self, facts: &Facts<'a>, condition: &Term<'a>, truth: bool, goals: &mut [Option<Formula>]) -> bool {
+    fn shows(
+        &mut self,
+        facts: &Facts<'a>,
+        condition: &Term<'a>,
+        truth: bool,
+        goals: &mut [Option<Formula>],
+    ) -> bool {
         for (target, goal) in self.targets.iter_mut().zip(goals) {
             if goal.is_none() {
                 target.move_to(facts);
@@ -99,7 +114,10 @@ impl<'a> Prover<'a> {
             }
             let Some(goal) = *goal else { return false };
             let opposite = if truth { !goal } else { goal };
-            if !target.workspace.refutes(&target.translator.formulas, &target.premises, opposite) {
+            if !target
+                .workspace
+                .refutes(&target.translator.formulas, &target.premises, opposite)
+            {
                 return false;
             } else if !target.translator.has_seen_index {
                 break;
@@ -113,9 +131,14 @@ impl<'a> Target<'a> {
     /// Forgets the facts that `facts` lacks and assumes those that it adds.
     fn move_to(&mut self, facts: &Facts<'a>) {
         let is_assumed = |prefix: &Facts<'a>| {
-            self.assumed.get(prefix.len() - 1).is_some_and(|(assumed, _)| assumed.is_same(prefix))
+            self.assumed
+                .get(prefix.len() - 1)
+                .is_some_and(|(assumed, _)| assumed.is_same(prefix))
         };
-        let added: Vec<&Facts<'a>> = facts.prefixes().take_while(|prefix| !is_assumed(prefix)).collect();
+        let added: Vec<&Facts<'a>> = facts
+            .prefixes()
+            .take_while(|prefix| !is_assumed(prefix))
+            .collect();
         let kept = facts.len() - added.len();
         if let Some((_, mark)) = self.assumed.get(kept) {
             self.premises.rewind(*mark);
@@ -123,7 +146,11 @@ impl<'a> Target<'a> {
         }
         for prefix in added.into_iter().rev() {
             self.assumed.push((prefix.clone(), self.premises.mark()));
-            if let Some(formula) = prefix.iter().next().and_then(|fact| self.translator.fact(fact)) {
+            if let Some(formula) = prefix
+                .iter()
+                .next()
+                .and_then(|fact| self.translator.fact(fact))
+            {
                 self.premises.assume(&self.translator.formulas, formula);
             }
         }
@@ -132,6 +159,8 @@ impl<'a> Target<'a> {
 
 impl fmt::Debug for Prover<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Prover").field("steps", &self.steps()).finish_non_exhaustive()
+        f.debug_struct("Prover")
+            .field("steps", &self.steps())
+            .finish_non_exhaustive()
     }
 }

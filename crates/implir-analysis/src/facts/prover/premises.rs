@@ -66,9 +66,23 @@ impl Premises {
             }
             match part {
                 Formula::Known(_) => {}
-                Formula::AtLeast(form, low) => self.tighten(formulas, form, Interval { low, ..Interval::ALL }),
+                Formula::AtLeast(form, low) => self.tighten(
+                    formulas,
+                    form,
+                    Interval {
+                        low,
+                        ..Interval::ALL
+                    },
+                ),
                 Formula::Below(form, bound) => {
-                    self.tighten(formulas, form, Interval { high: bound - 1, ..Interval::ALL });
+                    self.tighten(
+                        formulas,
+                        form,
+                        Interval {
+                            high: bound - 1,
+                            ..Interval::ALL
+                        },
+                    );
                 }
                 Formula::Both(pair) => {
                     self.remember(part);
@@ -78,7 +92,9 @@ impl Premises {
                     self.remember(part);
                     match self.only_way(formulas, formulas.parts(pair).map(|side| !side)) {
                         Some(side) => pending.push(side),
-                        None if formulas.is_light(part) => self.index(formulas, part, Premise::Either(part)),
+                        None if formulas.is_light(part) => {
+                            self.index(formulas, part, Premise::Either(part))
+                        }
                         None => {}
                     }
                 }
@@ -112,13 +128,17 @@ impl Premises {
                     reached.push(variable);
                 }
             });
-            let Some(variable) = reached.get(followed).filter(|_| reached.len() < MAX_REACH) else { break };
+            let Some(variable) = reached.get(followed).filter(|_| reached.len() < MAX_REACH) else {
+                break;
+            };
             (next, followed) = (formulas.variables[variable.0].definition, followed + 1);
         }
-        self.mentions.resize_with(formulas.variables.len(), Vec::new);
+        self.mentions
+            .resize_with(formulas.variables.len(), Vec::new);
         for variable in reached {
             // A variable's own bounds are its range, which every query knows.
-            if !matches!(premise, Premise::Bounds(form) if form == formulas.variables[variable.0].form) {
+            if !matches!(premise, Premise::Bounds(form) if form == formulas.variables[variable.0].form)
+            {
                 self.mentions[variable.0].push(premise);
                 self.trail.push(Undo::Mention(variable));
             }
@@ -139,26 +159,38 @@ impl Premises {
         match formula {
             Formula::Known(truth) => Some(truth),
             Formula::AtLeast(form, bound) => {
-                let range = formulas.sum(form).interval(|variable| self.range(formulas, variable));
-                let range = range.unwrap_or(Interval::ALL).intersection(self.bounds(form));
+                let range = formulas
+                    .sum(form)
+                    .interval(|variable| self.range(formulas, variable));
+                let range = range
+                    .unwrap_or(Interval::ALL)
+                    .intersection(self.bounds(form));
                 (range.low >= bound || range.high < bound).then_some(range.low >= bound)
             }
             Formula::Both(_) if self.compounds.contains(&formula) => Some(true),
             Formula::Both(_) if self.compounds.contains(&!formula) => Some(false),
             Formula::Both(_) if !formulas.is_light(formula) => None,
-            Formula::Both(pair) => match formulas.parts(pair).map(|part| self.truth(formulas, part)) {
-                [Some(true), Some(true)] => Some(true),
-                [Some(false), _] | [_, Some(false)] => Some(false),
-                _ => None,
-            },
-            Formula::Below(..) | Formula::NotBoth(_) => self.truth(formulas, !formula).map(|truth| !truth),
+            Formula::Both(pair) => {
+                match formulas.parts(pair).map(|part| self.truth(formulas, part)) {
+                    [Some(true), Some(true)] => Some(true),
+                    [Some(false), _] | [_, Some(false)] => Some(false),
+                    _ => None,
+                }
+            }
+            Formula::Below(..) | Formula::NotBoth(_) => {
+                self.truth(formulas, !formula).map(|truth| !truth)
+            }
         }
     }
 
     /// Of two formulas of which one holds, the one that must, if the other plainly does not.
     pub fn only_way(&self, formulas: &Formulas, [a, b]: [Formula; 2]) -> Option<Formula> {
-        let other_fails = |(_, other): &(Formula, Formula)| self.truth(formulas, *other) == Some(false);
-        [(a, b), (b, a)].into_iter().find(other_fails).map(|(side, _)| side)
+        let other_fails =
+            |(_, other): &(Formula, Formula)| self.truth(formulas, *other) == Some(false);
+        [(a, b), (b, a)]
+            .into_iter()
+            .find(other_fails)
+            .map(|(side, _)| side)
     }
 
     /// A bounded number of the premises that bear on a variable.
@@ -171,7 +203,10 @@ impl Premises {
             Premise::Bounds(form) => {
                 let Interval { low, high } = self.bounds(form);
                 let lower = (low > i128::MIN).then_some(Formula::AtLeast(form, low));
-                [lower, high.checked_add(1).map(|bound| Formula::Below(form, bound))]
+                [
+                    lower,
+                    high.checked_add(1).map(|bound| Formula::Below(form, bound)),
+                ]
             }
         });
         stated.flatten()

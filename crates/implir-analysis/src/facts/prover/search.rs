@@ -57,7 +57,13 @@ impl Workspace {
         self.active.clear();
         self.chosen.clear();
         self.chosen.push((goal, 0));
-        let mut search = Search { formulas, premises, work: self, fuel: Fuel(MAX_STEPS), split: None };
+        let mut search = Search {
+            formulas,
+            premises,
+            work: self,
+            fuel: Fuel(MAX_STEPS),
+            split: None,
+        };
         let outcome = search.run();
         self.steps += (MAX_STEPS - search.fuel.0) as u64;
         matches!(outcome, Halt::Refuted(_))
@@ -73,7 +79,11 @@ impl Workspace {
         self.is_relevant.clear();
         self.reach(formulas, premises, goal);
         let mut next = 0;
-        while let Some(&variable) = self.queue.get(next).filter(|_| self.relevant.len() < MAX_RELEVANT) {
+        while let Some(&variable) = self
+            .queue
+            .get(next)
+            .filter(|_| self.relevant.len() < MAX_RELEVANT)
+        {
             next += 1;
             let definition = formulas.variables[variable.0].definition;
             for formula in std::iter::once(definition).chain(premises.about(variable)) {
@@ -102,7 +112,12 @@ impl Search<'_> {
             match self.activate_broken() {
                 Err(halt) => return halt,
                 Ok(true) => {}
-                Ok(false) => return self.split.take().map_or(Halt::Open, |split| self.try_each(split)),
+                Ok(false) => {
+                    return self
+                        .split
+                        .take()
+                        .map_or(Halt::Open, |split| self.try_each(split));
+                }
             }
             if let Err(halt) = self.solve() {
                 return halt;
@@ -131,7 +146,8 @@ impl Search<'_> {
         if self.holds(formula)? {
             return Ok(());
         }
-        let lists = |list: &[(Formula, Cases)], formula| list.iter().any(|entry| entry.0 == formula);
+        let lists =
+            |list: &[(Formula, Cases)], formula| list.iter().any(|entry| entry.0 == formula);
         match formula {
             Formula::Known(_) => return Err(Halt::Refuted(cases)),
             Formula::AtLeast(..) | Formula::Below(..) if lists(&self.work.active, formula) => {}
@@ -159,7 +175,10 @@ impl Search<'_> {
             Formula::Known(truth) => truth,
             Formula::AtLeast(form, bound) => {
                 self.fuel.burn(1)?;
-                let value = self.formulas.sum(form).evaluate(|variable| self.work.values[variable.0]);
+                let value = self
+                    .formulas
+                    .sum(form)
+                    .evaluate(|variable| self.work.values[variable.0]);
                 value.ok_or(Halt::Open)? >= bound
             }
             Formula::Both(pair) => {
@@ -181,7 +200,9 @@ impl Search<'_> {
             Some(Row { sum, cases })
         });
         let range = |variable| premises.range(formulas, variable);
-        self.work.system.solve(rows, range, &mut self.work.values, &mut self.fuel)
+        self.work
+            .system
+            .solve(rows, range, &mut self.work.values, &mut self.fuel)
     }
 
     /// Refutes both sides of a disjunction, or just one if that does not depend on the side.

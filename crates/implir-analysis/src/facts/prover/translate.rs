@@ -32,7 +32,12 @@ pub(super) struct Translator {
 impl Translator {
     pub fn new(index_width: IndexWidth) -> Self {
         let (formulas, meanings) = Default::default();
-        Translator { formulas, index_width, has_seen_index: false, meanings }
+        Translator {
+            formulas,
+            index_width,
+            has_seen_index: false,
+            meanings,
+        }
     }
 
     pub fn condition(&mut self, term: &Term<'_>) -> Option<Formula> {
@@ -76,7 +81,11 @@ impl Translator {
                 self.meanings.insert(value.id(), meaning);
             } else if !self.meanings.contains_key(&value.id()) {
                 let term = self.width(value.ty()).and_then(|_| definition(value));
-                let meaning = if term.is_none() { self.anything(value.ty()) } else { None };
+                let meaning = if term.is_none() {
+                    self.anything(value.ty())
+                } else {
+                    None
+                };
                 self.meanings.insert(value.id(), meaning);
                 if let Some(term) = term {
                     let inputs: SmallVec<[Value<'_>; 4]> = term.values().collect();
@@ -100,7 +109,8 @@ impl Translator {
                     (ty, a.zip(b).and_then(|(a, b)| self.apply(operator, a, b)))
                 }
                 TermStep::Select => {
-                    let ((_, no), (ty, yes), (_, condition)) = (stack.pop()?, stack.pop()?, stack.pop()?);
+                    let ((_, no), (ty, yes), (_, condition)) =
+                        (stack.pop()?, stack.pop()?, stack.pop()?);
                     (ty, self.select(condition, yes, no))
                 }
             };
@@ -114,7 +124,8 @@ impl Translator {
             self.has_seen_index = true;
             return Some(self.index_width.bits());
         }
-        ty.bit_width().filter(|width| ty.is_integer() && (1..=MAX_WIDTH).contains(width))
+        ty.bit_width()
+            .filter(|width| ty.is_integer() && (1..=MAX_WIDTH).contains(width))
     }
 
     fn anything(&mut self, ty: Type) -> Option<Meaning> {
@@ -159,15 +170,24 @@ impl Translator {
         self.narrowed(word)
     }
 
-    fn select(&mut self, condition: Option<Meaning>, yes: Option<Meaning>, no: Option<Meaning>) -> Option<Meaning> {
-        let Meaning::Truth(condition) = condition? else { return None };
+    fn select(
+        &mut self,
+        condition: Option<Meaning>,
+        yes: Option<Meaning>,
+        no: Option<Meaning>,
+    ) -> Option<Meaning> {
+        let Meaning::Truth(condition) = condition? else {
+            return None;
+        };
         match (yes?, no?) {
             (Meaning::Truth(yes), Meaning::Truth(no)) => {
                 Some(Meaning::Truth(self.formulas.branch(condition, yes, no)))
             }
             (yes, no) => {
                 let (yes, no) = self.words(yes, no)?;
-                self.formulas.select(condition, &yes, &no, Reading::Signed).map(Meaning::Word)
+                self.formulas
+                    .select(condition, &yes, &no, Reading::Signed)
+                    .map(Meaning::Word)
             }
         }
     }
@@ -204,6 +224,9 @@ fn definition(value: Value<'_>) -> Option<Term<'_>> {
     let (op, ty) = (value.defining_op()?, value.ty());
     match op.constant() {
         Some(constant) => Some(Term::constant(ty, constant.as_int()?.to_i64()?)),
-        None => op.interface::<ComputesTerm>()?.term().filter(|term| term.ty() == ty),
+        None => op
+            .interface::<ComputesTerm>()?
+            .term()
+            .filter(|term| term.ty() == ty),
     }
 }

@@ -24,14 +24,25 @@ pub(super) struct Word {
 }
 
 fn range(width: u32, reading: Reading) -> Interval {
-    let low = if reading == Reading::Signed { -(1 << (width - 1)) } else { 0 };
-    Interval { low, high: low + (1 << width) - 1 }
+    let low = if reading == Reading::Signed {
+        -(1 << (width - 1))
+    } else {
+        0
+    };
+    Interval {
+        low,
+        high: low + (1 << width) - 1,
+    }
 }
 
 impl Word {
     pub fn new(sum: &Sum, width: u32) -> Word {
         let unused = i128::BITS - width;
-        Word { sum: sum.map(|number| number << unused >> unused), width, exact: None }
+        Word {
+            sum: sum.map(|number| number << unused >> unused),
+            width,
+            exact: None,
+        }
     }
 
     pub fn width(&self) -> u32 {
@@ -50,7 +61,10 @@ impl Word {
 
 impl Formulas {
     pub fn any_word(&mut self, width: u32) -> Word {
-        Word::new(&Sum::variable(self.free(range(width, Reading::Signed))), width)
+        Word::new(
+            &Sum::variable(self.free(range(width, Reading::Signed))),
+            width,
+        )
     }
 
     /// The number that a word stands for.
@@ -59,7 +73,8 @@ impl Formulas {
             return Some(word.sum.clone());
         }
         let low = range(word.width, reading).low;
-        self.remainder(&word.sum.clone().offset(-low)?, 1 << word.width)?.offset(low)
+        self.remainder(&word.sum.clone().offset(-low)?, 1 << word.width)?
+            .offset(low)
     }
 
     fn read_both(&mut self, a: &Word, b: &Word, reading: Reading) -> Option<(Sum, Sum)> {
@@ -69,7 +84,10 @@ impl Formulas {
     /// The word of one bit that is set where `condition` holds.
     pub fn bit(&mut self, condition: Formula) -> Option<Word> {
         let (one, zero) = (Sum::constant(1), Sum::constant(0));
-        Some(Word::new(&self.choose(condition, one, zero, Interval::ALL)?, 1))
+        Some(Word::new(
+            &self.choose(condition, one, zero, Interval::ALL)?,
+            1,
+        ))
     }
 
     pub fn is_set(&mut self, bit: &Word) -> Option<Formula> {
@@ -87,10 +105,19 @@ impl Formulas {
         Some(!self.at_most(&b, &a)?)
     }
 
-    pub fn select(&mut self, condition: Formula, yes: &Word, no: &Word, reading: Reading) -> Option<Word> {
+    pub fn select(
+        &mut self,
+        condition: Formula,
+        yes: &Word,
+        no: &Word,
+        reading: Reading,
+    ) -> Option<Word> {
         let width = yes.width;
         let (yes, no) = self.read_both(&yes.wrapped(), &no.wrapped(), reading)?;
-        Some(Word::new(&self.choose(condition, yes, no, range(width, reading))?, width))
+        Some(Word::new(
+            &self.choose(condition, yes, no, range(width, reading))?,
+            width,
+        ))
     }
 
     pub fn cast(&mut self, word: &Word, reading: Reading, width: u32) -> Option<Word> {
@@ -103,14 +130,24 @@ impl Formulas {
     /// An operator that is no comparison, on words of one width.
     pub fn arithmetic(&mut self, operator: Operator, a: &Word, b: &Word) -> Option<Word> {
         let width = a.width;
-        let shift = || b.sum.as_constant().filter(|by| (0..width.into()).contains(by));
+        let shift = || {
+            b.sum
+                .as_constant()
+                .filter(|by| (0..width.into()).contains(by))
+        };
         let sum = match operator {
             Operator::Add | Operator::Sub | Operator::Mul => ring(operator, &a.sum, &b.sum)?,
-            Operator::ExactAdd(reading) | Operator::ExactSub(reading) | Operator::ExactMul(reading) => {
+            Operator::ExactAdd(reading)
+            | Operator::ExactSub(reading)
+            | Operator::ExactMul(reading) => {
                 let (a, b) = self.read_both(a, b, reading)?;
                 let sum = ring(operator, &a, &b)?;
                 if sum.terms().len() <= MAX_TERMS && sum.as_constant().is_none() {
-                    return Some(Word { sum, width, exact: Some(reading) });
+                    return Some(Word {
+                        sum,
+                        width,
+                        exact: Some(reading),
+                    });
                 }
                 sum
             }
@@ -121,7 +158,11 @@ impl Formulas {
             }
             Operator::Min(reading) | Operator::Max(reading) => {
                 let less = self.word_less(a, b, reading)?;
-                let first = if operator == Operator::Min(reading) { less } else { !less };
+                let first = if operator == Operator::Min(reading) {
+                    less
+                } else {
+                    !less
+                };
                 return self.select(first, a, b, reading);
             }
             Operator::And | Operator::Or | Operator::Xor => self.bitwise(operator, a, b)?,
@@ -135,7 +176,9 @@ impl Formulas {
             return Some(word);
         }
         let number = self.read(&word, Reading::Signed)?;
-        let range = self.interval(&number)?.intersection(range(word.width, Reading::Signed));
+        let range = self
+            .interval(&number)?
+            .intersection(range(word.width, Reading::Signed));
         let name = self.defined(range, |formulas, name| formulas.equal(name, &number))?;
         Some(Word::new(&Sum::variable(name), word.width))
     }
@@ -174,17 +217,29 @@ impl Formulas {
     }
 
     /// Not linear, but bounded by the inputs when neither is negative.
-    fn division_by_variable(&mut self, operator: Operator, reading: Reading, a: &Word, b: &Word) -> Option<Sum> {
+    fn division_by_variable(
+        &mut self,
+        operator: Operator,
+        reading: Reading,
+        a: &Word,
+        b: &Word,
+    ) -> Option<Sum> {
         let (number, divisor) = self.read_both(&a.wrapped(), &b.wrapped(), reading)?;
         let result = self.defined(range(a.width, reading), |formulas, result| {
             let largest_remainder = divisor.clone().offset(-1)?;
-            let (lower, upper) = (formulas.non_negative(result.clone())?, formulas.at_most(result, &number)?);
+            let (lower, upper) = (
+                formulas.non_negative(result.clone())?,
+                formulas.at_most(result, &number)?,
+            );
             let mut bounds = formulas.and(lower, upper);
             if matches!(operator, Operator::Rem(_) | Operator::Mod) {
                 let small = formulas.at_most(result, &largest_remainder)?;
                 bounds = formulas.and(bounds, small);
             }
-            let signs = (formulas.non_negative(number.clone())?, formulas.non_negative(largest_remainder)?);
+            let signs = (
+                formulas.non_negative(number.clone())?,
+                formulas.non_negative(largest_remainder)?,
+            );
             let is_plain = formulas.and(signs.0, signs.1);
             Some(formulas.or(!is_plain, bounds))
         })?;
@@ -192,7 +247,11 @@ impl Formulas {
     }
 
     fn bitwise(&mut self, operator: Operator, a: &Word, b: &Word) -> Option<Sum> {
-        let (a, b) = if a.sum.as_constant().is_some() { (b, a) } else { (a, b) };
+        let (a, b) = if a.sum.as_constant().is_some() {
+            (b, a)
+        } else {
+            (a, b)
+        };
         if operator == Operator::Xor && b.is_all_ones() {
             return b.sum.minus(&a.sum);
         }
@@ -209,16 +268,25 @@ impl Formulas {
         let is_power_of_two = |number: i128| number > 0 && number.count_ones() == 1;
         match (a.sum.as_constant(), b.sum.as_constant()) {
             (Some(a), Some(b)) => return Some(Sum::constant(a & b)),
-            (_, Some(mask)) if is_power_of_two(mask + 1) => return self.remainder(&a.sum, mask + 1),
-            (_, Some(mask)) if is_power_of_two(-mask) => return self.quotient(&a.sum, -mask)?.times(-mask),
+            (_, Some(mask)) if is_power_of_two(mask + 1) => {
+                return self.remainder(&a.sum, mask + 1);
+            }
+            (_, Some(mask)) if is_power_of_two(-mask) => {
+                return self.quotient(&a.sum, -mask)?.times(-mask);
+            }
             _ => {}
         }
         let all = range(a.width, Reading::Unsigned);
         let (a, b) = self.read_both(a, b, Reading::Unsigned)?;
-        let high = self.interval(&a)?.high.min(self.interval(&b)?.high).min(all.high);
+        let high = self
+            .interval(&a)?
+            .high
+            .min(self.interval(&b)?.high)
+            .min(all.high);
         let common = self.defined(Interval { low: 0, high }, |formulas, common| {
             let (in_a, in_b) = (formulas.at_most(common, &a)?, formulas.at_most(common, &b)?);
-            let either_fits = formulas.at_most(&a.plus(&b)?.minus(common)?, &Sum::constant(all.high))?;
+            let either_fits =
+                formulas.at_most(&a.plus(&b)?.minus(common)?, &Sum::constant(all.high))?;
             let in_both = formulas.and(in_a, in_b);
             Some(formulas.and(in_both, either_fits))
         })?;
@@ -231,6 +299,8 @@ fn ring(operator: Operator, a: &Sum, b: &Sum) -> Option<Sum> {
     match operator {
         Operator::Add | Operator::ExactAdd(_) => a.plus(b),
         Operator::Sub | Operator::ExactSub(_) => a.minus(b),
-        _ => a.as_constant().map_or_else(|| a.times(b.as_constant()?), |factor| b.times(factor)),
+        _ => a
+            .as_constant()
+            .map_or_else(|| a.times(b.as_constant()?), |factor| b.times(factor)),
     }
 }

@@ -159,3 +159,11 @@ func.func private @f(...)
 // expected-error @+1 {{expected operation name in quotes}}
 "t.a"() ({
 
+
+// -----
+
+func.func @f() {
+  // expected-error @+1 {{region entry argument '%i' is already in use}}
+  affine.for %i = affine_map<(d0) -> (d0)>(%i) to 10 {}
+  return
+}

@@ -292,6 +292,9 @@ impl Parser<'_> {
         let (mut layout, mut memory_space) = (None, None);
         while !self.eat(">") {
             self.expect_for(",", " or '>' in memref type")?;
+            if self.at(">") {
+                return Err(self.error("expected list element"));
+            }
             let attr = self.attr()?;
             let is_layout = match attr.kind() {
                 AttrKind::AffineMap(_) | AttrKind::Strided(_) => true,

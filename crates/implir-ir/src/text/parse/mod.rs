@@ -202,7 +202,8 @@ impl<'s> OpParser<'s, '_> {
     pub fn argument(&mut self, with_attributes: bool) -> Result<Argument> {
         let loc = self.loc();
         let name = self.value_name()?;
-        let ty = self.colon_type()?;
+        self.expect_for(":", " and type for SSA operand")?;
+        let ty = self.ty()?;
         let attributes = if with_attributes {
             self.optional_dictionary()?
         } else {
@@ -298,7 +299,7 @@ impl<'s> OpParser<'s, '_> {
     fn stated_location(&mut self, loc: Loc) -> Result<Loc> {
         let origins = self.context().origins();
         let loc = origins.stated(loc);
-        self.expect("(")?;
+        self.expect_for("(", " in location")?;
         let at = self.offset();
         let alias = if self.peek() == b'#' {
             Some(self.suffix_id(b'#')?)
@@ -315,7 +316,7 @@ impl<'s> OpParser<'s, '_> {
                 origins.state(loc, self.location()?);
             }
         }
-        self.expect(")")?;
+        self.expect_for(")", " in location")?;
         Ok(loc)
     }
 

@@ -122,6 +122,25 @@ impl OpParser<'_, '_> {
         }
     }
 
+    /// The name of an argument that stands ahead of its region must be new, even as a use.
+    pub(super) fn check_unused(&self, name: Operand) -> Result {
+        let (text, forward) = (self.text(), &self.scopes.forward);
+        let earlier = match self.scopes.definition(text, name) {
+            Some(known) => known.name,
+            None if forward.is_empty() => return Ok(()),
+            None => match forward.get(&(shown(text, name).into(), self.body, 0)) {
+                Some(&(_, used)) => used,
+                None => return Ok(()),
+            },
+        };
+        let message = format!(
+            "region entry argument '{}' is already in use",
+            shown(text, name)
+        );
+        let error = self.error_at(name.offset(), message);
+        Err(error.note_at(self.loc_at(earlier.offset()), "previously referenced here"))
+    }
+
     fn resolve_forward(&mut self, name: Operand, first: ValueId, count: u32) -> Result {
         let mut key = (Box::from(shown(self.text(), name)), first.body, 0);
         for number in 0..count {

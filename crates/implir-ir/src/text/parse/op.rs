@@ -95,6 +95,8 @@ impl<'s> OpParser<'s, '_> {
                 return Ok(());
             } else if !self.eat(",") {
                 return Err(self.error_missing("expected '=' after SSA name"));
+            } else if !self.at_operand() {
+                return Err(self.error("expected valid ssa identifier"));
             }
         }
     }
@@ -116,7 +118,15 @@ impl<'s> OpParser<'s, '_> {
         full.extend_from_slice(name.as_bytes());
         let full = str::from_utf8(&full).expect("both parts are text");
         context.kind_named(full).ok_or_else(|| {
-            let error = self.error_at(at, format_args!("custom op '{name}' is unknown"));
+            self.seek(at);
+            if self.at_type() {
+                return self.no_op();
+            }
+            let mut message = format!("custom op '{name}' is unknown");
+            if full != name && !self.default_dialect.is_empty() {
+                message += &format!(" (tried '{full}' as well)");
+            }
+            let error = self.error(message);
             match self.similar_op(full.trim_start_matches('.')) {
                 Some(similar) => error.help(format_args!("did you mean '{similar}'?")),
                 None => error.help(
@@ -218,7 +228,9 @@ impl<'s> OpParser<'s, '_> {
     }
 
     fn generic_form(&mut self, kind: &'s OpKind, state: &mut OpState) -> Result {
-        let operands = self.operands_in("(", ")")?;
+        self.expect_for("(", " to start operand list")?;
+        let operands = self.operands()?;
+        self.expect_for(")", " to end operand list")?;
         if self.at("[") {
             if !kind.might_have_trait::<crate::traits::Terminator>() {
                 return Err(self.error("successors in non-terminator"));
@@ -238,7 +250,7 @@ impl<'s> OpParser<'s, '_> {
             while self.eat(",") {
                 state.regions.push(self.region_or_defer(&[])?);
             }
-            self.expect(")")?;
+            self.expect_for(")", " to end region list")?;
         }
         if self.peek() == b'{' {
             self.attr_dict_after_properties(kind, state)?;

@@ -83,9 +83,10 @@ impl OpParser<'_, '_> {
         }
         if !arguments.is_empty() || !matches!(self.peek(), b'^' | b'}') {
             let entry = self.ir.add_block(region, &[]);
-            arguments
-                .iter()
-                .try_for_each(|argument| self.add_argument(entry, argument))?;
+            for argument in arguments {
+                self.check_unused(argument.name)?;
+                self.add_argument(entry, argument)?;
+            }
             self.ops(entry)?;
         }
         while self.peek() == b'^' {

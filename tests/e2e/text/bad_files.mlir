@@ -167,3 +167,13 @@ func.func @f() {
   affine.for %i = affine_map<(d0) -> (d0)>(%i) to 10 {}
   return
 }
+
+// -----
+
+func.func @f() {
+  // expected-error @+1 {{operand #0 does not dominate this use}}
+  affine.for %i = 0 to %n {
+    %n = arith.constant 1 : index
+  }
+  return
+}

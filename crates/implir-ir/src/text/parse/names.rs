@@ -33,6 +33,8 @@ pub(super) struct Scopes {
     log: Vec<(u64, u32)>,
     /// Values used but not defined yet, by name and result number.
     forward: HashMap<(Box<str>, u32, u32), (ValueId, Operand)>,
+    /// What each placeholder turned out to be. An op whose regions are being read may still hold it.
+    resolved: HashMap<ValueId, ValueId>,
     /// Per open region.
     pub blocks: Vec<HashMap<Box<str>, BlockName>>,
 }
@@ -66,6 +68,16 @@ impl Scopes {
     pub fn lookup(&self, text: &str, operand: Operand) -> Option<ValueId> {
         let Definition { first, count, .. } = *self.definition(text, operand)?;
         (operand.number < count).then(|| ValueId::new(first.body, first.index + operand.number))
+    }
+
+    /// Replaces the operands that an op's own regions went on to define.
+    #[inline]
+    pub fn update(&self, operands: &mut [ValueId]) {
+        if !self.resolved.is_empty() {
+            for operand in operands {
+                *operand = *self.resolved.get(operand).unwrap_or(operand);
+            }
+        }
     }
 
     /// Opens a region. Give the result to [`Scopes::leave`].
@@ -160,6 +172,7 @@ impl OpParser<'_, '_> {
                 return Err(error.note_at(self.loc_at(used.offset()), note));
             }
             self.ir.resolve_placeholder(placeholder, value);
+            self.scopes.resolved.insert(placeholder, value);
         }
         Ok(())
     }

@@ -48,6 +48,9 @@ impl<'s> OpParser<'s, '_> {
         self.current = outer;
         state.loc = self.trailing_location(loc)?;
 
+        if !state.regions.is_empty() {
+            self.scopes.update(&mut state.operands);
+        }
         let op = self.ir.insert(Position::End(block), &mut state);
         if names.is_empty() {
             return Ok(());

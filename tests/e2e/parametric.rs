@@ -311,7 +311,9 @@ fn the_catalogue_tells_near_misses_apart() {
             "{constraint}"
         );
         assert!(
-            constraint.build().is_none_or(|built| built == good),
+            constraint
+                .build(&Context::default())
+                .is_none_or(|built| built == good),
             "{constraint}"
         );
     }

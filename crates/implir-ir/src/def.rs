@@ -79,13 +79,19 @@ pub struct ValueField {
     pub derived: Option<Derived>,
 }
 
+/// Maps a type to the types of a field. A description that is made at run time can capture data in it.
+pub type TypeMap = &'static (dyn Fn(Type) -> Option<TypeList> + Sync);
+
+/// Gives the default of an attribute or a parameter.
+pub type MakeDefault = &'static (dyn Fn() -> Attr + Sync);
+
 /// How the types of a field follow from the type of another.
 #[derive(Clone, Copy)]
 pub struct Derived {
     /// The name of an operand, result or attribute.
     pub from: &'static str,
     /// Maps that field's type to this field's types, or fails. `None` keeps the type.
-    pub map: Option<fn(Type) -> Option<TypeList>>,
+    pub map: Option<TypeMap>,
 }
 
 /// An inherent attribute, stored as a property.
@@ -98,7 +104,7 @@ pub struct AttrField {
     /// Whether a valid op may lack it.
     pub optional: bool,
     /// The default. It is stored when the op is created, unless the field is also optional.
-    pub default: Option<fn() -> Attr>,
+    pub default: Option<MakeDefault>,
 }
 
 /// A named region, or a group of them.
@@ -217,6 +223,10 @@ pub struct DialectDef {
     pub depends: &'static [&'static DialectDef],
     /// Whether ops that it does not list pass as unregistered.
     pub open: bool,
+    /// Whether types that it does not list are kept as text, even if it is not open.
+    pub opaque_types: bool,
+    /// Whether attributes that it does not list are kept as text, even if it is not open.
+    pub opaque_attrs: bool,
     /// Checks a discardable attribute with this dialect's prefix, on any op.
     pub verify_attribute: Option<fn(Op<'_>, Name, Attr) -> Result>,
 }
@@ -235,6 +245,8 @@ impl DialectDef {
             setup: None,
             depends: &[],
             open: false,
+            opaque_types: false,
+            opaque_attrs: false,
             verify_attribute: None,
         }
     }

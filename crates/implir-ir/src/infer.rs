@@ -5,7 +5,8 @@ use smallvec::SmallVec;
 
 use crate::format::{Compiled, Lists};
 use crate::{
-    Arity, Attr, Diagnostic, Ir, Op, OpDef, OpKind, OpState, Result, Type, TypeList, ValueField,
+    Arity, Attr, Context, Diagnostic, Ir, Op, OpDef, OpKind, OpState, Result, Type, TypeList,
+    ValueField,
 };
 
 /// Sets the result types of an op that is about to be created.
@@ -26,7 +27,15 @@ pub fn result_types(ir: &Ir, kind: &OpKind, state: &mut OpState) -> Result {
     let mut types = operand_types(ir, kind, def, state)?;
     let plan = &Compiled::of(kind, def).result_plan;
     for inference in plan {
-        apply(*inference, 1, def, &state.properties, &mut types).map_err(error)?;
+        apply(
+            *inference,
+            1,
+            ir.context(),
+            def,
+            &state.properties,
+            &mut types,
+        )
+        .map_err(error)?;
     }
     let mut results = TypeList::new();
     for (index, field) in (def.operands.len()..).zip(def.results) {
@@ -144,13 +153,17 @@ fn mapped(field: &ValueField, sources: &[Type]) -> std::result::Result<TypeList,
 pub(crate) fn apply(
     inference: Inference,
     count: usize,
+    context: &Context,
     def: &OpDef,
     properties: &[Option<Attr>],
     types: &mut Lists<Type>,
 ) -> std::result::Result<(), String> {
     let field = value_field(def, inference.field);
     let (Rule::First(source) | Rule::Each(source) | Rule::Map(source)) = inference.rule else {
-        let built = field.constraint.build();
+        let built = field.constraint.build(context);
+        if built.is_none() && count > 0 {
+            return Err(unbuildable(field));
+        }
         types.set(inference.field, std::iter::repeat_n(built, count).flatten());
         return Ok(());
     };
@@ -189,6 +202,12 @@ pub(crate) fn apply(
         _ => types.set(inference.field, TypeList::from_slice(sources)),
     }
     Ok(())
+}
+
+#[cold]
+fn unbuildable(field: &ValueField) -> String {
+    let (name, constraint) = (field.name, field.constraint);
+    format!("needs for '{name}' a type whose dialect is not registered: {constraint}")
 }
 
 /// Checks each field that is declared `= other` or `= f(other)`.

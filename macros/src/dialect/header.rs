@@ -16,6 +16,8 @@ const CLAUSES: &[&str] = &[
     "setup",
     "depends",
     "open",
+    "opaque_types",
+    "opaque_attrs",
     "verify_attribute",
     "canonicalize",
 ];
@@ -31,6 +33,8 @@ pub(super) struct Header {
     depends: Vec<Path>,
     canonicalize: Vec<Canonicalizer>,
     open: bool,
+    opaque_types: bool,
+    opaque_attrs: bool,
 }
 
 impl Header {
@@ -76,6 +80,8 @@ impl Header {
                         .extend(syntax::list(input, Delimiter::Bracket, Path::parse)?)
                 }
                 "open" => self.open = true,
+                "opaque_types" => self.opaque_types = true,
+                "opaque_attrs" => self.opaque_attrs = true,
                 _ => self.canonicalize.extend(Canonicalizer::parse_list(input)?),
             }
             syntax::skip_separator(input);
@@ -93,6 +99,8 @@ impl Header {
             name,
             depends,
             open,
+            opaque_types,
+            opaque_attrs,
             ..
         } = self;
         let attrs = syntax::documented(&self.attrs, &format!("The `{name}` dialect."));
@@ -116,6 +124,8 @@ impl Header {
                 setup: #setup,
                 depends: &[#(&#depends),*],
                 open: #open,
+                opaque_types: #opaque_types,
+                opaque_attrs: #opaque_attrs,
                 verify_attribute: #verify_attribute,
             };
         }

@@ -265,7 +265,7 @@ impl Param {
         let default = option(
             self.default
                 .as_ref()
-                .map(|value| quote!(|| #codec::encode(#value))),
+                .map(|value| quote!(&|| #codec::encode(#value))),
         );
         quote!(#krate::ParamField {
             name: #name,

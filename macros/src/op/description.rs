@@ -74,7 +74,7 @@ impl Op<'_> {
         let derived = field.kind.derived.as_ref().map(|derived| {
             let ty = local("ty");
             let map = derived.map.as_ref().map(|map| {
-                quote_spanned!(map.span()=> |#ty| #krate::__private::IntoTypes::into_types(#map(#ty)))
+                quote_spanned!(map.span()=> &|#ty| #krate::__private::IntoTypes::into_types(#map(#ty)))
             });
             let (from, map) = (derived.source(), option(map));
             quote!(#krate::Derived { from: #from, map: #map })
@@ -89,7 +89,7 @@ impl Op<'_> {
         let constraint = field.kind.constraint.reference(krate);
         let default = option(field.kind.default.as_ref().map(|value| {
             let codec = field.kind.constraint.codec(krate);
-            quote!(|| #codec::encode(#value))
+            quote!(&|| #codec::encode(#value))
         }));
         quote!(#krate::AttrField { name: #name, constraint: #constraint, optional: #optional, default: #default })
     }

@@ -18,15 +18,17 @@
 
 mod attrs;
 mod confined;
+mod ods;
 mod types;
 
 pub use attrs::*;
 pub use confined::*;
+pub use ods::*;
 pub use types::*;
 
 use std::fmt;
 
-use crate::{Attr, EnumDef, ParametricDef, Type};
+use crate::{Attr, Context, EnumDef, FileState, Origin, ParametricDef, Parser, Type};
 
 /// A condition on a type.
 pub type TypeConstraint = Constraint<Type>;
@@ -53,6 +55,8 @@ enum Test<T: 'static> {
     Exactly(fn(T, Type) -> bool, Type),
     Number(fn(T, i64) -> bool, i64),
     Numbers(fn(T, &[i64]) -> bool, &'static [i64]),
+    Shape(fn(T, &[i64]) -> bool, &'static [i64]),
+    Text(fn(T, &str) -> bool, &'static str),
     OfType(fn(T, &TypeConstraint) -> bool, &'static TypeConstraint),
     OfAttr(fn(T, &AttrConstraint) -> bool, &'static AttrConstraint),
     Enum(fn(T, &EnumDef, Type) -> bool, &'static EnumDef, Type),
@@ -69,6 +73,8 @@ pub enum Notation {
     Typed(Type),
     /// The same, for a type that is not a constant: the function's result for the number.
     Built(fn(i64) -> Type, i64),
+    /// The one type that is allowed, as MLIR text.
+    Spelled(&'static str),
     /// Nothing, but the attribute starts with this byte.
     StartsWith(u8),
     /// A string, which has no type.
@@ -196,7 +202,8 @@ impl<T: Subject> Constraint<T> {
             Test::Both(first, second) => first.accepts(subject) && second.accepts(subject),
             Test::Unless(excluded) => !excluded.accepts(subject),
             Test::Number(test, number) => test(subject, number),
-            Test::Numbers(test, numbers) => test(subject, numbers),
+            Test::Numbers(test, numbers) | Test::Shape(test, numbers) => test(subject, numbers),
+            Test::Text(test, text) => test(subject, text),
             Test::OfType(test, inner) => test(subject, inner),
             Test::OfAttr(test, inner) => test(subject, inner),
             Test::Enum(test, def, ty) => test(subject, def, ty),
@@ -216,7 +223,7 @@ impl TypeConstraint {
     /// Whether one type alone meets the constraint, so that text and builders can leave it out.
     pub const fn is_buildable(&self) -> bool {
         match self.notation {
-            Notation::Typed(_) | Notation::Built(..) => true,
+            Notation::Typed(_) | Notation::Built(..) | Notation::Spelled(_) => true,
             Notation::Dialect(def) => def.params.is_empty(),
             _ => false,
         }
@@ -224,14 +231,23 @@ impl TypeConstraint {
 
     /// The one type that meets the constraint, if it [is buildable](Self::is_buildable).
     #[inline]
-    pub fn build(&self) -> Option<Type> {
+    pub fn build(&self, context: &Context) -> Option<Type> {
         match self.notation {
+            Notation::Spelled(text) => parse_type(context, text),
             Notation::Typed(ty) => Some(ty),
             Notation::Built(build, number) => Some(build(number)),
             Notation::Dialect(def) if def.params.is_empty() => Some(Type::parametric(def, &[])),
             _ => None,
         }
     }
+}
+
+#[cold]
+fn parse_type(context: &Context, text: &str) -> Option<Type> {
+    let file = FileState::default();
+    Parser::new(context, text, Origin::default(), &file)
+        .ty()
+        .ok()
 }
 
 impl AttrConstraint {
@@ -284,6 +300,8 @@ impl<T> fmt::Display for Test<T> {
             Self::Numbers(_, numbers) => {
                 f.write_str(&Vec::from_iter(numbers.iter().map(i64::to_string)).join(" or "))
             }
+            Self::Shape(_, sizes) => write!(f, "{sizes:?}"),
+            Self::Text(_, text) => f.write_str(text),
             Self::OfType(_, inner) => write!(f, "{inner}"),
             Self::OfAttr(_, inner) => write!(f, "{inner}"),
             Self::Enum(_, def, ty) => {

@@ -49,7 +49,7 @@ pub(crate) fn starts_here(p: &mut Parser<'_>, notation: Notation) -> bool {
             _ => p.at_type(),
         },
         _ if next == b'#' => true,
-        Notation::Plain => p.at_attr(),
+        Notation::Plain | Notation::Spelled(_) => p.at_attr(),
         Notation::Typed(_) | Notation::Built(..) => {
             matches!(next, b'-' | b'0'..=b'9') || p.at_keyword("true") || p.at_keyword("false")
         }

@@ -20,8 +20,15 @@ impl Reader<'_> {
                 false => 1,
             };
             let types = &mut self.bindings.types;
-            infer::apply(*inference, count, def, &self.state.properties, types)
-                .map_err(|message| self.error(message))?;
+            infer::apply(
+                *inference,
+                count,
+                p.context(),
+                def,
+                &self.state.properties,
+                types,
+            )
+            .map_err(|message| self.error(message))?;
         }
         self.resolve_operands(p)?;
         if !def.regions.is_empty() || !def.successors.is_empty() {

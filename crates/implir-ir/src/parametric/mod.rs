@@ -56,7 +56,7 @@ pub struct ParamField {
     /// What each value must satisfy.
     pub constraint: &'static AttrConstraint,
     /// The value that it has if the text gives none.
-    pub default: Option<fn() -> Attr>,
+    pub default: Option<crate::MakeDefault>,
 }
 
 /// How the parameters of a type or attribute are written.

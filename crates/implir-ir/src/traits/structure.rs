@@ -66,6 +66,9 @@ op_trait! {
     /// All variadic result fields have the same number of results.
     pub trait SameVariadicResultSize core(12);
 
+    /// In MLIR the op has a custom form that takes C++ to read. Here it has only the generic form.
+    pub trait CppSyntax;
+
     /// The generic form writes these declared attributes among the undeclared ones, not in `<{...}>`.
     pub trait OutsideProperties<Fields: Names> core(15);
 }

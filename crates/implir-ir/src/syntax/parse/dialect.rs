@@ -76,12 +76,11 @@ impl Parser<'_> {
                 }
                 return Ok(Extended::Registered(def, params));
             }
-            if !registered.open {
-                let defs = if sigil == b'!' {
-                    registered.types
-                } else {
-                    registered.attrs
-                };
+            let (defs, keeps_others) = match sigil {
+                b'!' => (registered.types, registered.opaque_types),
+                _ => (registered.attrs, registered.opaque_attrs),
+            };
+            if !registered.open && !keeps_others {
                 let error = self.error(format_args!(
                     "unknown {what} `{mnemonic}` in dialect `{dialect}`"
                 ));

@@ -177,7 +177,11 @@ impl<'s> OpParser<'s, '_> {
             Syntax::Format { .. } => format::parse(self, kind, state)?,
             Syntax::Custom { parse, .. } => parse(self, state)?,
             Syntax::Generic => {
-                let message = format!("op '{}' has no custom assembly form here", def.name);
+                let problem = match kind.has_trait::<crate::traits::CppSyntax>() {
+                    true => "has a custom form that is written in C++, which cannot be run here",
+                    false => "has no custom assembly form here",
+                };
+                let message = format!("op '{}' {problem}", def.name);
                 let help = format!(
                     "write it in generic form: \"{}\"(...) : (...) -> ...",
                     def.name

@@ -3,3 +3,7 @@
 pub mod calls;
 pub mod facts;
 pub mod indexing;
+
+mod convergence;
+
+pub use convergence::Convergence;

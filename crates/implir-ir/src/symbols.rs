@@ -65,10 +65,15 @@ impl<'a> Op<'a> {
             }
         }
         if !self.is_registered() {
-            let properties = self.property(0).and_then(|all| all.as_dictionary()).unwrap_or_default();
+            let properties = self
+                .property(0)
+                .and_then(|all| all.as_dictionary())
+                .unwrap_or_default();
             let all = properties.iter().chain(self.attributes());
             let others = all.filter(|(key, _)| key.as_str() != "sym_name");
-            others.filter_map(|(_, value)| value.as_name()).for_each(&mut visit);
+            others
+                .filter_map(|(_, value)| value.as_name())
+                .for_each(&mut visit);
         }
         let blocks = self.regions().iter().flat_map(|region| region.blocks());
         for ty in self

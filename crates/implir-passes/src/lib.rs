@@ -4,20 +4,38 @@
 
 pub mod inline;
 
+mod behaviour;
 mod bind;
+mod cleanup;
+mod equivalence;
 mod guards;
+mod outline;
 mod pass;
+mod rewrite;
+mod unroll;
 
 pub use bind::Bind;
+pub use cleanup::*;
 pub use guards::SimplifyGuards;
+pub use outline::*;
 pub use pass::*;
+pub use rewrite::*;
+pub use unroll::*;
 
 impl Registry {
     /// The passes of this crate.
     pub fn standard() -> Self {
         let mut registry = Registry::default();
+        registry.add::<Canonicalize>();
+        registry.add::<ControlFlowSink>();
+        registry.add::<Cse>();
+        registry.add::<InferConvergence>();
         registry.add::<inline::Inline>();
         registry.add::<Bind>().add::<SimplifyGuards>();
+        registry.add::<LoopInvariantCodeMotion>();
+        registry.add::<Outline>();
+        registry.add::<SymbolDce>();
+        registry.add::<Unroll>();
         registry
     }
 }

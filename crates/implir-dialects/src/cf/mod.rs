@@ -1,5 +1,6 @@
 //! The `cf` dialect: branches between blocks, and assertions.
 
+mod simplify;
 mod switch;
 
 use implir_ir::prelude::*;
@@ -15,6 +16,7 @@ dialect! {
         operands { arg: I1 }
         attributes { msg: StrAttr }
         format "$arg `,` $msg attr-dict"
+        canonicalize [simplify::erase_true_assertion]
     }
 
     /// Goes on at a block.
@@ -33,6 +35,7 @@ dialect! {
                 $trueDest (`(` $trueDestOperands^ `:` type($trueDestOperands) `)`)? `,`
                 $falseDest (`(` $falseDestOperands^ `:` type($falseDestOperands) `)`)? attr-dict"
         verify verify_weights
+        canonicalize [simplify::propagate_condition, simplify::select_arguments]
     }
 
     /// Goes on at the block of the case that equals an integer, or else at the default block.
@@ -42,6 +45,7 @@ dialect! {
         successors { defaultDestination, caseDestinations: Variadic }
         parse parse_switch print print_switch
         verify verify_switch
+        canonicalize [simplify::drop_default_cases]
     }
 }
 

@@ -7,7 +7,7 @@ dialect! {
     dialect func [Inlinable] { constant build_constant }
 
     /// A function, or the declaration of one.
-    op FuncOp "func" [AffineScope, AutomaticAllocationScope, FunctionOpInterface, IsolatedFromAbove] {
+    op FuncOp "func" [AffineScope, AutomaticAllocationScope, FunctionOpInterface, IsolatedFromAbove, OutlinedFunction] {
         attributes {
             sym_name: SymbolNameAttr,
             function_type: TypeAttrOf<FunctionType>,
@@ -106,6 +106,25 @@ impl FuncOp<'_> {
 }
 
 impl<'a> FunctionOpInterfaceImpl<'a> for FuncOp<'a> {}
+
+impl<'a> OutlinedFunctionImpl<'a> for FuncOp<'a> {
+    fn build_function(b: &mut Builder<'_>, name: Name, inputs: &[Type], results: &[Type]) -> OpId {
+        FuncOp::declare(b, name.as_str(), inputs, results)
+    }
+
+    fn build_return(b: &mut Builder<'_>, values: &[ValueId]) -> OpId {
+        ReturnOp::build(b, values)
+    }
+
+    fn build_call(
+        b: &mut Builder<'_>,
+        name: Name,
+        arguments: &[ValueId],
+        results: &[Type],
+    ) -> OpId {
+        CallOp::build(b, results, arguments, name)
+    }
+}
 
 impl<'a> CallableOpInterfaceImpl<'a> for FuncOp<'a> {
     fn callable_signature(self) -> &'static FunctionType {

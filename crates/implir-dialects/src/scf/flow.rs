@@ -90,6 +90,15 @@ impl<'a> LoopLikeOpInterfaceImpl<'a> for ForOp<'a> {
             initial: self.init_args(),
         })
     }
+
+    fn regroup(
+        b: &mut Builder<'_>,
+        op: OpId,
+        factor: u64,
+        rest: Option<OpId>,
+    ) -> Option<ValueList> {
+        super::regroup::regroup(b, op, factor, rest)
+    }
 }
 
 impl<'a> LoopLikeOpInterfaceImpl<'a> for WhileOp<'a> {}

@@ -2,11 +2,14 @@
 
 mod build;
 mod flow;
+mod regroup;
+mod simplify;
 mod syntax;
 mod verify;
 
 use implir_ir::prelude::*;
 
+use simplify::*;
 use syntax::*;
 use verify::*;
 
@@ -36,6 +39,7 @@ dialect! {
         attributes { unsignedCmp: UnitAttr }
         parse parse_for print print_for
         verify verify_for
+        canonicalize [drop_needless_carried]
     }
 
     /// Runs its body for every point of a grid, in any order, and reduces what the body gives.
@@ -48,6 +52,7 @@ dialect! {
         }
         parse parse_parallel print print_parallel
         verify verify_parallel
+        canonicalize [erase_empty_grid]
     }
 
     /// Ends the body of `scf.parallel`, with a region to combine each value.
@@ -96,6 +101,7 @@ dialect! {
         regions { before: SizedRegion<1>, after: SizedRegion<1> }
         parse parse_while print print_while
         verify verify_while
+        canonicalize [run_once]
     }
 
     /// Ends the first region of `scf.while`, and says whether the loop goes on.
@@ -110,6 +116,7 @@ dialect! {
         regions { thenRegion: SizedRegion<1>, elseRegion: MaxSizedRegion<1> }
         parse parse_if print print_if
         verify verify_if
+        canonicalize [take_decided_arm: 2, select_outer_values, drop_unused_results, erase_empty_else]
     }
 
     /// Runs the region of the case that equals an index, or else the default region.
@@ -120,6 +127,7 @@ dialect! {
         format r"$arg attr-dict (`->` type($outputs)^)? custom<SwitchCases>($cases, $caseRegions)
                  `\n` `` `default` $defaultRegion"
         verify verify_index_switch
+        canonicalize [take_decided_case: 2, drop_unused_results]
     }
 
     /// Runs its region once. The region may hold several blocks where the one around it may not.
@@ -128,6 +136,7 @@ dialect! {
         regions { body_region }
         parse parse_execute_region print print_execute_region
         verify verify_execute_region
+        canonicalize [inline_one_block: 2, drop_unused_results, inline_blocks: 0]
     }
 
     /// Ends a region, and hands values to the op around it.

@@ -57,6 +57,18 @@ impl<'a> Values<'a> {
         self.span.len as usize
     }
 
+    /// The position of the first among all operands, results or arguments. Zero if there is none.
+    pub fn start(self) -> usize {
+        match self.get(0).map(|first| (first, self.source)) {
+            Some((_, Source::Operands)) => {
+                let op = self.body.uses[self.span.start as usize].op;
+                (self.span.start - self.body.op(op).operands.start) as usize
+            }
+            Some((first, _)) => first.number(),
+            None => 0,
+        }
+    }
+
     /// Whether there are none.
     #[inline]
     pub fn is_empty(self) -> bool {

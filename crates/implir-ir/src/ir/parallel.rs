@@ -51,7 +51,12 @@ impl Ir {
         }
         let mut taken: Vec<Body> = bodies
             .iter()
-            .map(|id| std::mem::take(self.body_mut(*id)))
+            .map(|id| {
+                // Lending a body out is no edit.
+                let mut body = std::mem::take(self.body_mut(*id));
+                body.revision -= 1;
+                body
+            })
             .collect();
         let shared = Arc::new(std::mem::take(&mut self.owned));
         let start = || {

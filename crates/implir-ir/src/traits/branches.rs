@@ -2,8 +2,11 @@
 
 use smallvec::SmallVec;
 
-use crate::traits::Terminator;
-use crate::{Attr, Diagnostic, Ir, Op, OpId, Region, Result, ValueId, Values, op_trait};
+use crate::traits::{AffineScope, Terminator};
+use crate::{
+    Attr, Block, BlockId, Diagnostic, Ir, Op, OpId, Position, Region, Result, ValueId, Values,
+    op_trait,
+};
 
 /// A place where control may go within an op that has regions.
 #[derive(Clone, Copy)]
@@ -82,6 +85,80 @@ impl<'a> Op<'a> {
             Some(terminator) => Some(terminator.forwarded()),
             None => self.has_trait::<ReturnLike>().then(|| self.operands()),
         }
+    }
+}
+
+impl<'a> Block<'a> {
+    /// What it hands to the op around it, if it is known to end by leaving its region. A
+    /// terminator with no operands, successors, regions or effects can do nothing else.
+    pub fn yielded(self) -> Option<Values<'a>> {
+        let nothing = self.arguments().slice(..0);
+        let Some(last) = self.terminator() else {
+            return Some(nothing);
+        };
+        let is_bare =
+            last.operands().is_empty() && last.successors().is_empty() && !last.has_regions();
+        let only_leaves =
+            is_bare && last.is_memory_effect_free() && !last.has_trait::<NeverReturns>();
+        last.yielded().or(only_leaves.then_some(nothing))
+    }
+
+    /// Whether its ops, the terminator aside, would be valid in the place of the op around it.
+    pub fn may_move_out(self) -> bool {
+        let holder = self.parent_op();
+        holder.parent_op().is_some_and(|outer| {
+            !holder.owns_body()
+                && !holder.has_trait::<AffineScope>()
+                && !self.region().is_graph()
+                && self
+                    .ops()
+                    .all(|op| op.has_trait::<Terminator>() || op.admits_parent(outer.name()))
+        })
+    }
+
+    /// Whether [`Ir::replace_parent`] leaves valid IR.
+    pub fn may_replace_parent(self) -> bool {
+        let holder = self.parent_op();
+        let fits = |(old, new): (crate::Value<'a>, crate::Value<'a>)| {
+            old.ty() == new.ty() && new.defining_op() != Some(holder) && old.may_be_replaced_by(new)
+        };
+        self.yielded().is_some_and(|yielded| {
+            yielded.len() == holder.results().len()
+                && holder.results().iter().zip(yielded.iter()).all(fits)
+        }) && self.may_move_out()
+    }
+}
+
+impl Ir {
+    /// Replaces the op around `block` with the ops of that block, and its results with what the
+    /// block [yields](Block::yielded). `arguments` stand for the block's.
+    ///
+    /// # Panics
+    /// If it is not known what the block yields.
+    pub fn replace_parent(&mut self, block: BlockId, arguments: &[ValueId]) {
+        let holder = self.block(block).parent_op().id();
+        for (parameter, argument) in self
+            .block(block)
+            .arguments()
+            .id_list()
+            .into_iter()
+            .zip(arguments)
+        {
+            self.replace_uses(parameter, *argument);
+        }
+        while let Some(op) = self
+            .block(block)
+            .first()
+            .filter(|op| !op.has_trait::<Terminator>())
+        {
+            self.move_op(op.id(), Position::Before(holder));
+        }
+        let yielded = self
+            .block(block)
+            .yielded()
+            .expect("the block yields")
+            .id_list();
+        self.replace_op(holder, &yielded);
     }
 }
 

@@ -2,6 +2,9 @@
 
 use crate::op_trait;
 
+/// The unit attribute that marks a function or a call as convergent.
+pub const CONVERGENT: &str = "convergent";
+
 op_trait! {
     /// The op must not be made control-dependent on further values, since the threads that run it
     /// together communicate. It does not hinder inlining.

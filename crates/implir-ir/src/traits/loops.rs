@@ -1,6 +1,6 @@
 //! Loops.
 
-use crate::{Block, Value, Values, op_trait};
+use crate::{Block, Builder, OpId, Value, ValueList, Values, op_trait};
 
 /// A bound or the step of a loop.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -43,11 +43,61 @@ pub struct CountedLoop<'a> {
     pub initial: Values<'a>,
 }
 
+impl CountedLoop<'_> {
+    /// How many times the body runs, if the bounds say so and the count does not wrap around.
+    pub fn trip_count(&self) -> Option<u64> {
+        if self.lower == self.upper {
+            return Some(0);
+        }
+        let typed = [self.lower, self.upper]
+            .into_iter()
+            .find_map(|bound| match bound {
+                LoopBound::Value(value) => Some(value),
+                LoopBound::Constant(_) => None,
+            });
+        let width = self
+            .induction
+            .or(typed)
+            .and_then(|value| value.ty().bit_width())
+            .unwrap_or(64);
+        // Bounds of wider types are known only as far as they fit 64 bits.
+        let range = 1i128 << width.clamp(1, 100);
+        let read = |bound: LoopBound<'_>| {
+            let number = i128::from(bound.constant()?);
+            match self.unsigned && number < 0 {
+                true => (width <= 64).then_some(number + range),
+                false => Some(number),
+            }
+        };
+        let (lower, upper) = (read(self.lower)?, read(self.upper)?);
+        if lower >= upper {
+            return Some(0);
+        }
+        let step = read(self.step).filter(|step| *step > 0)?;
+        let trips = (upper - lower + step - 1) / step;
+        let limit = if self.unsigned { range } else { range / 2 };
+        u64::try_from(trips)
+            .ok()
+            .filter(|_| lower + trips * step < limit)
+    }
+}
+
 op_trait! {
     /// The op runs its regions any number of times.
     pub interface LoopLikeOpInterface core(68) {
         /// The loop as a count, if it is that simple.
         fn counted(self) -> Option<CountedLoop<'a>> {
+            None
+        }
+
+        /// Prepares a counted loop for unrolling by `factor`: changes its bounds so that it runs once
+        /// for each whole group of that many iterations. `rest` is a copy of it, given unless
+        /// nothing is left over, whose bounds must be set to run the other iterations.
+        ///
+        /// Returns the counts of a group's iterations after the first, built at the start of the
+        /// body; none if the body does not use its count. `None`, with nothing changed, declines.
+        fn regroup(b: &mut Builder<'_>, op: OpId, factor: u64, rest: Option<OpId>) -> Option<ValueList> {
+            let _ = (b, op, factor, rest);
             None
         }
     }

@@ -201,6 +201,13 @@ fn has_no_region_arguments(op: Op<'_>) -> Result {
 impl Op<'_> {
     /// Whether its [`HasParent`], if it has one, admits an op called `parent`.
     pub fn admits_parent(self, parent: &str) -> bool {
+        self.kind().admits_parent(parent)
+    }
+}
+
+impl crate::OpKind {
+    /// Whether its [`HasParent`], if it has one, admits an op called `parent`.
+    pub fn admits_parent(&self, parent: &str) -> bool {
         self.trait_params::<HasParent>()
             .is_none_or(|params| parents(params).any(|name| name == parent))
     }

@@ -21,9 +21,11 @@ pub struct Inline {
 
 impl Default for Inline {
     fn default() -> Self {
+        let mut pipeline = Pipeline::default();
+        pipeline.add(crate::Canonicalize::default());
         Inline {
             options: InlineOptions::default(),
-            pipeline: Pipeline::default(),
+            pipeline,
         }
     }
 }

@@ -44,7 +44,7 @@ pub struct PassContext {
     pub(super) module_analyses: HashMap<TypeId, Shared>,
     /// Each with the revision that it was computed at.
     pub(super) analyses: HashMap<(OpId, TypeId), (u64, Shared)>,
-    scratch: Vec<Box<dyn Any + Send>>,
+    pub(super) scratch: Vec<Box<dyn Any + Send>>,
 }
 
 impl PassContext {
@@ -69,7 +69,11 @@ impl PassContext {
     /// The analysis `A` of the module as it was when the pass began, if the pass
     /// [needs](super::Pass::needs) it.
     pub fn module_analysis<A: Analysis>(&self) -> Option<Arc<A>> {
-        self.module_analyses.get(&TypeId::of::<A>())?.clone().downcast().ok()
+        self.module_analyses
+            .get(&TypeId::of::<A>())?
+            .clone()
+            .downcast()
+            .ok()
     }
 
     /// The value of this type that was given to [`PassManager::set`](super::PassManager::set).
@@ -80,11 +84,17 @@ impl PassContext {
     /// A value that this thread keeps from one function to the next, to spare allocations.
     /// Nothing that it holds from earlier functions may affect the result.
     pub fn scratch<T: Any + Send + Default>(&mut self) -> &mut T {
-        let index = self.scratch.iter().position(|held| held.is::<T>()).unwrap_or_else(|| {
-            self.scratch.push(Box::new(T::default()));
-            self.scratch.len() - 1
-        });
-        self.scratch[index].downcast_mut().expect("it was found by its type")
+        let index = self
+            .scratch
+            .iter()
+            .position(|held| held.is::<T>())
+            .unwrap_or_else(|| {
+                self.scratch.push(Box::new(T::default()));
+                self.scratch.len() - 1
+            });
+        self.scratch[index]
+            .downcast_mut()
+            .expect("it was found by its type")
     }
 
     /// Runs a pipeline on each of `ops`, from within a [`Scope::Whole`](super::Scope::Whole) pass.
@@ -93,7 +103,14 @@ impl PassContext {
     }
 
     /// A context for another thread.
-    pub(super) fn fork(settings: &HashMap<TypeId, Shared>, analyses: &HashMap<TypeId, Shared>) -> Self {
-        Self { settings: settings.clone(), module_analyses: analyses.clone(), ..Self::default() }
+    pub(super) fn fork(
+        settings: &HashMap<TypeId, Shared>,
+        analyses: &HashMap<TypeId, Shared>,
+    ) -> Self {
+        Self {
+            settings: settings.clone(),
+            module_analyses: analyses.clone(),
+            ..Self::default()
+        }
     }
 }

@@ -21,8 +21,15 @@ pub struct PassManager {
 impl PassManager {
     /// A manager that verifies what each pass has changed.
     pub fn new(pipeline: Pipeline) -> Self {
-        let watch = Watch { verify_each: true, ..Watch::default() };
-        PassManager { pipeline, watch, cx: PassContext::default() }
+        let watch = Watch {
+            verify_each: true,
+            ..Watch::default()
+        };
+        PassManager {
+            pipeline,
+            watch,
+            cx: PassContext::default(),
+        }
     }
 
     /// Sets whether to verify after each pass. If not, nothing is verified.
@@ -38,14 +45,20 @@ impl PassManager {
     }
 
     /// Writes to `out`, after each pass, the op that it ran on.
-    pub fn print_after_all(&mut self, options: PrintOptions, out: impl Write + Send + 'static) -> &mut Self {
+    pub fn print_after_all(
+        &mut self,
+        options: PrintOptions,
+        out: impl Write + Send + 'static,
+    ) -> &mut Self {
         self.watch.dump = Some((options, Box::new(out)));
         self
     }
 
     /// Gives all passes a value, which they find by its type with [`PassContext::setting`].
     pub fn set<T: Any + Send + Sync>(&mut self, setting: T) -> &mut Self {
-        self.cx.settings.insert(TypeId::of::<T>(), Arc::new(setting));
+        self.cx
+            .settings
+            .insert(TypeId::of::<T>(), Arc::new(setting));
         self
     }
 
@@ -54,7 +67,10 @@ impl PassManager {
         self.pipeline.check(ir.context())?;
         let (module, anchor) = (ir.module(), &self.pipeline.anchor);
         if !anchor.matches(module) {
-            let message = format!("can't run '{anchor}' pass manager on '{}' op", module.name());
+            let message = format!(
+                "can't run '{anchor}' pass manager on '{}' op",
+                module.name()
+            );
             return Err(Diagnostic::error(module.loc(), message));
         }
         let module = module.id();
@@ -62,6 +78,7 @@ impl PassManager {
         // Ids and revisions mean nothing in the next module.
         self.cx.analyses.clear();
         self.cx.module_analyses.clear();
+        self.cx.scratch.clear();
         result
     }
 
@@ -72,6 +89,10 @@ impl PassManager {
 
     /// The [title](super::Pass::title) of each pass that has run, and its share of the wall time.
     pub fn timings(&self) -> impl Iterator<Item = (&'static str, Duration)> + '_ {
-        self.watch.timings.iter().flatten().map(|timing| (timing.pass.title(), timing.time))
+        self.watch
+            .timings
+            .iter()
+            .flatten()
+            .map(|timing| (timing.pass.title(), timing.time))
     }
 }

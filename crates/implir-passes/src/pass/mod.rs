@@ -108,7 +108,10 @@ pub trait Pass: Send + Sync + 'static {
     /// Its name in timings and dumps. By default that of its type.
     fn title(&self) -> &'static str {
         let path = std::any::type_name::<Self>();
-        path.split('<').next().and_then(|path| path.rsplit("::").next()).unwrap_or(path)
+        path.split('<')
+            .next()
+            .and_then(|path| path.rsplit("::").next())
+            .unwrap_or(path)
     }
 }
 
@@ -118,7 +121,11 @@ fn misuse(message: impl std::fmt::Display) -> Diagnostic {
 }
 
 /// Adds the likeliest of `known` as a hint.
-fn suggest<'a>(error: Diagnostic, word: &str, known: impl IntoIterator<Item = &'a str>) -> Diagnostic {
+fn suggest<'a>(
+    error: Diagnostic,
+    word: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> Diagnostic {
     match implir_ir::nearest(word, known) {
         Some(name) => error.help(format_args!("did you mean '{name}'?")),
         None => error,

@@ -65,7 +65,11 @@ impl<T: OptionValue> OptionValue for Vec<T> {
     }
 
     fn parse(text: &str) -> Option<Self> {
-        split(text, |c| c == ',').ok()?.into_iter().map(|entry| T::parse(unwrap(entry))).collect()
+        split(text, |c| c == ',')
+            .ok()?
+            .into_iter()
+            .map(|entry| T::parse(unwrap(entry)))
+            .collect()
     }
 }
 
@@ -83,25 +87,60 @@ pub struct Options<'a> {
 impl<'a> Options<'a> {
     pub(super) fn parse(pass: &'static str, text: &'a str, registry: &'a Registry) -> Result<Self> {
         let pairs = split(text, char::is_whitespace)?.into_iter().map(|pair| {
-            pair.split_once('=').map_or((pair, ""), |(name, value)| (name, unwrap(value)))
+            pair.split_once('=')
+                .map_or((pair, ""), |(name, value)| (name, unwrap(value)))
         });
-        Ok(Options { pass, registry, given: pairs.collect(), known: Vec::new(), errors: Vec::new() })
+        Ok(Options {
+            pass,
+            registry,
+            given: pairs.collect(),
+            known: Vec::new(),
+            errors: Vec::new(),
+        })
     }
 
     /// Sets `field` if the option `name` was given.
-    pub fn add<T: OptionValue>(&mut self, name: &'static str, help: &'static str, field: &mut T) -> &mut Self {
+    pub fn add<T: OptionValue>(
+        &mut self,
+        name: &'static str,
+        help: &'static str,
+        field: &mut T,
+    ) -> &mut Self {
         let pass = self.pass;
         self.bind(name, help, field, |text| {
             T::parse(text).ok_or_else(|| {
-                misuse(format_args!("option '{name}' of pass '{pass}' must be {}, not '{text}'", T::expected()))
+                misuse(format_args!(
+                    "option '{name}' of pass '{pass}' must be {}, not '{text}'",
+                    T::expected()
+                ))
             })
         })
     }
 
+    /// As [`add`](Self::add), for a count where -1 stands for no limit, which is `usize::MAX`.
+    pub fn limit(
+        &mut self,
+        name: &'static str,
+        help: &'static str,
+        field: &mut usize,
+    ) -> &mut Self {
+        let mut given: Option<i64> = None;
+        self.add(name, help, &mut given);
+        *field = given.map_or(*field, |count| usize::try_from(count).unwrap_or(usize::MAX));
+        self
+    }
+
     /// As [`add`](Self::add), for a list of passes such as `cse,canonicalize`, which may be empty.
-    pub fn pipeline(&mut self, name: &'static str, help: &'static str, field: &mut Pipeline) -> &mut Self {
+    pub fn pipeline(
+        &mut self,
+        name: &'static str,
+        help: &'static str,
+        field: &mut Pipeline,
+    ) -> &mut Self {
         let registry = self.registry;
-        self.bind(name, help, field, |text| Pipeline::parse_list(text, registry))
+        self.bind(name, help, field, |text| {
+            Pipeline::parse_list(text, registry)
+        })
     }
 
     fn bind<T>(
@@ -146,7 +185,9 @@ pub(super) fn split(text: &str, is_separator: impl Fn(char) -> bool) -> Result<V
             _ if closers.last() == Some(&c) => drop(closers.pop()),
             _ if matches!(closers.last(), Some('"' | '\'')) => {}
             _ if closers.len() > MAX_DEPTH => {
-                return Err(misuse(format_args!("brackets in a pipeline nest more than {MAX_DEPTH} deep")));
+                return Err(misuse(format_args!(
+                    "brackets in a pipeline nest more than {MAX_DEPTH} deep"
+                )));
             }
             '"' | '\'' => closers.push(c),
             '{' => closers.push('}'),
@@ -170,5 +211,8 @@ pub(super) fn split(text: &str, is_separator: impl Fn(char) -> bool) -> Result<V
 /// Takes off one pair of quotes or braces.
 fn unwrap(text: &str) -> &str {
     let pairs = [('"', '"'), ('\'', '\''), ('{', '}')].into_iter();
-    pairs.filter_map(|(open, close)| text.strip_prefix(open)?.strip_suffix(close)).next().unwrap_or(text)
+    pairs
+        .filter_map(|(open, close)| text.strip_prefix(open)?.strip_suffix(close))
+        .next()
+        .unwrap_or(text)
 }

@@ -48,13 +48,23 @@ impl Anchor {
     }
 
     fn check(&self, context: &Context) -> Result {
-        let Anchor::Op(name) = self else { return Ok(()) };
+        let Anchor::Op(name) = self else {
+            return Ok(());
+        };
         match context.kind_named(name) {
             Some(kind) if kind.has_trait::<IsolatedFromAbove>() => Ok(()),
-            Some(_) => Err(misuse(format_args!("a pipeline cannot run on '{name}', which is not IsolatedFromAbove"))),
+            Some(_) => Err(misuse(format_args!(
+                "a pipeline cannot run on '{name}', which is not IsolatedFromAbove"
+            ))),
             None => {
-                let error = misuse(format_args!("a pipeline cannot run on '{name}', which is not a registered op"));
-                Err(suggest(error, name, context.kinds().map(|kind| kind.name())))
+                let error = misuse(format_args!(
+                    "a pipeline cannot run on '{name}', which is not a registered op"
+                ));
+                Err(suggest(
+                    error,
+                    name,
+                    context.kinds().map(|kind| kind.name()),
+                ))
             }
         }
     }
@@ -86,15 +96,20 @@ pub struct Pipeline {
 impl Pipeline {
     /// An empty pipeline. The default one runs on any op.
     pub fn on(anchor: Anchor) -> Self {
-        Pipeline { anchor, steps: Vec::new() }
+        Pipeline {
+            anchor,
+            steps: Vec::new(),
+        }
     }
 
     /// Reads text such as `builtin.module(inline{wrap=true}, func.func(cse))`.
     pub fn parse(text: &str, registry: &Registry) -> Result<Self> {
         match Pipeline::parse_list(text, registry)?.steps.as_slice() {
             [Step::Nested(pipeline)] => Ok(pipeline.clone()),
-            _ => Err(misuse("expected pass pipeline to be wrapped with the anchor operation type")
-                .help(format_args!("write 'builtin.module({text})'"))),
+            _ => Err(
+                misuse("expected pass pipeline to be wrapped with the anchor operation type")
+                    .help(format_args!("write 'builtin.module({text})'")),
+            ),
         }
     }
 
@@ -105,11 +120,16 @@ impl Pipeline {
             let between = |open, close| rest.strip_prefix(open)?.strip_suffix(close);
             if let Some(steps) = between('(', ')') {
                 let anchor = Anchor::parse(name.trim())?;
-                pipeline.nest(Pipeline { anchor, ..Pipeline::parse_list(steps, registry)? });
+                pipeline.nest(Pipeline {
+                    anchor,
+                    ..Pipeline::parse_list(steps, registry)?
+                });
             } else if let Some(options) = between('{', '}').or(rest.is_empty().then_some("")) {
                 pipeline.add_boxed(registry.create(name.trim(), options)?);
             } else {
-                return Err(misuse(format_args!("expected ',' between the passes in '{step}'")));
+                return Err(misuse(format_args!(
+                    "expected ',' between the passes in '{step}'"
+                )));
             }
         }
         Ok(pipeline)
@@ -151,7 +171,11 @@ impl Pipeline {
         self.anchor.check(context)?;
         self.steps.iter().try_for_each(|step| match step {
             Step::Nested(pipeline) => pipeline.check(context),
-            Step::Pass(pass) => match pass.creates().iter().find(|def| context.dialect(def.name).is_none()) {
+            Step::Pass(pass) => match pass
+                .creates()
+                .iter()
+                .find(|def| context.dialect(def.name).is_none())
+            {
                 None => Ok(()),
                 Some(def) => Err(misuse(format_args!(
                     "pass '{}' creates ops of the dialect '{}', which the context lacks",
@@ -170,6 +194,11 @@ impl fmt::Debug for Pipeline {
             Step::Pass(pass) => pass.name().to_owned(),
             Step::Nested(pipeline) => format!("{pipeline:?}"),
         });
-        write!(f, "{}({})", self.anchor, steps.collect::<Vec<_>>().join(","))
+        write!(
+            f,
+            "{}({})",
+            self.anchor,
+            steps.collect::<Vec<_>>().join(",")
+        )
     }
 }

@@ -27,7 +27,8 @@ pub struct PassInfo {
 impl Registry {
     /// Adds a pass, in place of any other of its name.
     pub fn add<P: Pass + Default>(&mut self) -> &mut Self {
-        self.passes.insert(P::default().name(), || Box::new(P::default()));
+        self.passes
+            .insert(P::default().name(), || Box::new(P::default()));
         self
     }
 
@@ -48,7 +49,11 @@ impl Registry {
             let mut pass = make();
             let mut options = Options::parse(name, "", self).expect("empty text is well formed");
             pass.options(&mut options);
-            PassInfo { name, summary: pass.summary(), options: options.known }
+            PassInfo {
+                name,
+                summary: pass.summary(),
+                options: options.known,
+            }
         })
     }
 }

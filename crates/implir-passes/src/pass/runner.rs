@@ -46,17 +46,26 @@ impl<'a> Runner<'a> {
     pub fn run(&mut self, ir: &mut Ir, pipeline: &Pipeline, anchors: &[OpId]) -> Result {
         // Dumps follow one op through the whole pipeline.
         if self.watch.dump.is_some() && anchors.len() > 1 {
-            return anchors.iter().try_for_each(|anchor| self.run(ir, pipeline, &[*anchor]));
+            return anchors
+                .iter()
+                .try_for_each(|anchor| self.run(ir, pipeline, &[*anchor]));
         }
         let mut steps = pipeline.steps.iter().peekable();
         while let Some(step) = steps.next() {
-            let anchors: Vec<OpId> = anchors.iter().copied().filter(|op| ir.contains(*op)).collect();
+            let anchors: Vec<OpId> = anchors
+                .iter()
+                .copied()
+                .filter(|op| ir.contains(*op))
+                .collect();
             let first = match step {
                 Step::Pass(pass) => pass,
                 Step::Nested(nested) => {
                     let regions = anchors.iter().flat_map(|op| ir.op(*op).regions().iter());
                     let inside = regions.flat_map(|region| region.ops());
-                    let inside: Vec<OpId> = inside.filter(|op| nested.anchor.matches(*op)).map(Op::id).collect();
+                    let inside: Vec<OpId> = inside
+                        .filter(|op| nested.anchor.matches(*op))
+                        .map(Op::id)
+                        .collect();
                     self.run(ir, nested, &inside)?;
                     continue;
                 }
@@ -90,7 +99,10 @@ impl<'a> Runner<'a> {
             let (start, module) = (Instant::now(), ir.module().id());
             let revision = ir.revision(module);
             for &anchor in anchors {
-                let is_due = |op: Op<'_>| pass.scope() == Scope::Whole || (pass.scope() == Scope::Local && !op.owns_body());
+                let is_due = |op: Op<'_>| {
+                    pass.scope() == Scope::Whole
+                        || (pass.scope() == Scope::Local && !op.owns_body())
+                };
                 if ir.contains(anchor) && is_due(ir.op(anchor)) {
                     pass.run(ir, anchor, self.cx)?;
                 }
@@ -104,9 +116,16 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    fn run_on_functions(&mut self, ir: &mut Ir, group: &[&Arc<dyn Pass>], anchors: &[OpId]) -> Result {
+    fn run_on_functions(
+        &mut self,
+        ir: &mut Ir,
+        group: &[&Arc<dyn Pass>],
+        anchors: &[OpId],
+    ) -> Result {
         let start = Instant::now();
-        let outer = anchors.iter().flat_map(|anchor| ir.op(*anchor).walk_outside_functions());
+        let outer = anchors
+            .iter()
+            .flat_map(|anchor| ir.op(*anchor).walk_outside_functions());
         let functions: Vec<OpId> = outer.filter(|op| op.owns_body()).map(Op::id).collect();
         let symbols = self.watch.verify_each.then(|| SymbolTables::new(ir));
         let timed = self.watch.timings.is_some();
@@ -117,14 +136,23 @@ impl<'a> Runner<'a> {
             let result = group.iter().try_for_each(|pass| {
                 let (start, revision) = (timed.then(Instant::now), ir.revision(function));
                 pass.run(ir, function, cx)?;
-                if let Some(symbols) = symbols.as_ref().filter(|_| ir.revision(function) != revision) {
-                    ir.op(function).verify_function(symbols).map_err(|error| blame(error, pass))?;
+                if let Some(symbols) = symbols
+                    .as_ref()
+                    .filter(|_| ir.revision(function) != revision)
+                {
+                    ir.op(function)
+                        .verify_function(symbols)
+                        .map_err(|error| blame(error, pass))?;
                 }
                 outcome.times.extend(start.map(|start| start.elapsed()));
                 Ok(())
             });
             cx.analyses.clear();
-            Outcome { diagnostics: std::mem::take(&mut cx.diagnostics), error: result.err(), ..outcome }
+            Outcome {
+                diagnostics: std::mem::take(&mut cx.diagnostics),
+                error: result.err(),
+                ..outcome
+            }
         });
         if timed {
             self.share_time(group, &outcomes, start.elapsed());
@@ -140,34 +168,64 @@ impl<'a> Runner<'a> {
     fn share_time(&mut self, group: &[&Arc<dyn Pass>], outcomes: &[Outcome], wall: Duration) {
         let total: Duration = outcomes.iter().flat_map(|outcome| &outcome.times).sum();
         for (index, pass) in group.iter().enumerate().filter(|_| !total.is_zero()) {
-            let own: Duration = outcomes.iter().filter_map(|outcome| outcome.times.get(index)).sum();
+            let own: Duration = outcomes
+                .iter()
+                .filter_map(|outcome| outcome.times.get(index))
+                .sum();
             self.record(pass, wall.mul_f64(own.div_duration_f64(total)));
         }
     }
 
     fn record(&mut self, pass: &Arc<dyn Pass>, time: Duration) {
-        let Some(timings) = &mut self.watch.timings else { return };
-        match timings.iter_mut().find(|timing| Arc::ptr_eq(&timing.pass, pass)) {
+        let Some(timings) = &mut self.watch.timings else {
+            return;
+        };
+        match timings
+            .iter_mut()
+            .find(|timing| Arc::ptr_eq(&timing.pass, pass))
+        {
             Some(timing) => timing.time += time,
-            None => timings.push(Timing { pass: pass.clone(), time }),
+            None => timings.push(Timing {
+                pass: pass.clone(),
+                time,
+            }),
         }
     }
 
     fn dump(&mut self, ir: &Ir, pass: &Arc<dyn Pass>, anchors: &[OpId]) -> Result {
-        let Some((options, out)) = &mut self.watch.dump else { return Ok(()) };
-        let written = anchors.iter().filter(|op| ir.contains(**op)).try_for_each(|op| {
-            writeln!(out, "// -----// IR Dump After {} ({}) //----- //", pass.title(), pass.name())?;
-            // Custom printers rely on what the verifier checks.
-            let generic = options.generic || (!self.watch.verify_each && ir.op(*op).verify().is_err());
-            let mut options = *options;
-            options.generic = generic;
-            ir.op(*op).print(options, out)?;
-            writeln!(out)
-        });
-        written.map_err(|error| misuse(format_args!("cannot print the IR after '{}': {error}", pass.name())))
+        let Some((options, out)) = &mut self.watch.dump else {
+            return Ok(());
+        };
+        let written = anchors
+            .iter()
+            .filter(|op| ir.contains(**op))
+            .try_for_each(|op| {
+                writeln!(
+                    out,
+                    "// -----// IR Dump After {} ({}) //----- //",
+                    pass.title(),
+                    pass.name()
+                )?;
+                // Custom printers rely on what the verifier checks.
+                let generic =
+                    options.generic || (!self.watch.verify_each && ir.op(*op).verify().is_err());
+                let mut options = *options;
+                options.generic = generic;
+                ir.op(*op).print(options, out)?;
+                writeln!(out)
+            });
+        written.map_err(|error| {
+            misuse(format_args!(
+                "cannot print the IR after '{}': {error}",
+                pass.name()
+            ))
+        })
     }
 }
 
 fn blame(error: Diagnostic, pass: &Arc<dyn Pass>) -> Diagnostic {
-    error.note(format_args!("the IR is invalid after the pass '{}'", pass.name()))
+    error.note(format_args!(
+        "the IR is invalid after the pass '{}'",
+        pass.name()
+    ))
 }

@@ -1,0 +1,136 @@
+//! Patterns that follow from `BranchOpInterface` and `Jump`.
+
+use implir_ir::prelude::*;
+
+/// A branch whose edge is decided, or whose edges are all the same, becomes a jump.
+pub(super) fn take_decided_branch(b: &mut Builder<'_>, op: OpId) -> bool {
+    let Some(branch) = b.op(op).interface::<BranchOpInterface>() else {
+        return false;
+    };
+    if branch.has_trait::<Jump>() || !branch.is_unused() || !is_plain(*branch) {
+        return false;
+    }
+    let constants: smallvec::SmallVec<[_; 4]> =
+        branch.operands().iter().map(Value::constant).collect();
+    let same_as_first = |edge: usize| {
+        branch.successor(edge) == branch.successor(0)
+            && branch
+                .successor_operands(edge)
+                .ids()
+                .eq(branch.successor_operands(0).ids())
+    };
+    let edges = branch.successors().len();
+    let only = || (edges > 1 && (1..edges).all(same_as_first)).then_some(0);
+    let Some(edge) = branch.decided_successor(&constants).or_else(only) else {
+        return false;
+    };
+    let parent = branch.parent_op().map_or("", Op::name);
+    let jumps = branch
+        .context()
+        .implementors::<Jump>()
+        .filter(|(kind, _)| kind.admits_parent(parent));
+    let Some((_, jump)) =
+        jumps.min_by_key(|(kind, _)| kind.dialect_name() != branch.kind().dialect_name())
+    else {
+        return false;
+    };
+    let (to, arguments) = (
+        branch.successor(edge).id(),
+        branch.successor_operands(edge).id_list(),
+    );
+    (jump.build_jump)(b, to, &arguments);
+    b.erase(op);
+    true
+}
+
+/// Whether all that a branch does is to choose an edge.
+fn is_plain(branch: Op<'_>) -> bool {
+    branch.is_memory_effect_free() && !branch.has_trait::<Convergent>() && !branch.has_regions()
+}
+
+/// A block that only one jump leads to joins the block of that jump.
+pub(super) fn merge_successor(b: &mut Builder<'_>, op: OpId) -> bool {
+    let Some(jump) = b.op(op).interface::<BranchOpInterface>() else {
+        return false;
+    };
+    let (Some(from), to) = (jump.parent_block(), jump.successor(0)) else {
+        return false;
+    };
+    // A chain is merged from its head, so that each op moves once.
+    let is_head = from
+        .only_branch_in()
+        .is_none_or(|branch| !branch.has_trait::<Jump>());
+    if to == from || to.predecessor_count() != 1 || !is_head {
+        return false;
+    }
+    let arguments = jump.successor_operands(0);
+    // In unreachable code, a block may be passed its own arguments.
+    if arguments.iter().any(|value| value.parent_block() == to) {
+        return false;
+    }
+    let (from, to, arguments) = (from.id(), to.id(), arguments.id_list());
+    b.erase(op);
+    b.inline_block(to, Position::End(from), &arguments);
+    true
+}
+
+/// An edge to a block that only jumps on leads straight to where that does.
+pub(super) fn skip_empty_blocks(b: &mut Builder<'_>, op: OpId) -> bool {
+    let mut changed = false;
+    for edge in 0..b.op(op).successors().len() {
+        let Some(first) = lone_jump(b.op(op).successor(edge)) else {
+            continue;
+        };
+        // The whole chain is shortened from its end, so that no later edge walks it again.
+        let mut seen = HashSet::new();
+        let chain = std::iter::successors(Some(first), |jump| lone_jump(jump.successor(0)));
+        let chain: Vec<OpId> = chain
+            .map(Op::id)
+            .take_while(|jump| seen.insert(*jump))
+            .collect();
+        let (last, earlier) = chain.split_last().expect("the chain has a first jump");
+        if lone_jump(b.op(*last).successor(0)).is_some() {
+            // A cycle of empty blocks shrinks to its last block, which then jumps to itself.
+            while skip_block(b, *last, 0) {}
+            changed = true;
+        }
+        for jump in earlier.iter().rev() {
+            changed |= skip_block(b, *jump, 0);
+        }
+        changed |= skip_block(b, op, edge);
+    }
+    changed
+}
+
+/// The jump that is all there is in `block`, if nothing else uses the block's arguments.
+fn lone_jump(block: Block<'_>) -> Option<Op<'_>> {
+    let jump = block
+        .first()
+        .filter(|op| op.has_trait::<Jump>() && op.has_trait::<BranchOpInterface>())?;
+    let is_local = |argument: Value<'_>| argument.users().all(|user| user == jump);
+    (jump.successor(0) != block && block.arguments().iter().all(is_local)).then_some(jump)
+}
+
+fn skip_block(ir: &mut Ir, op: OpId, edge: usize) -> bool {
+    let Some(branch) = ir.op(op).interface::<BranchOpInterface>() else {
+        return false;
+    };
+    let (block, passed) = (branch.successor(edge), branch.successor_operands(edge));
+    let Some(jump) = lone_jump(block).and_then(|jump| jump.interface::<BranchOpInterface>()) else {
+        return false;
+    };
+    let arguments = jump.successor_operands(0).iter().map(|value| {
+        let is_parameter = value.is_argument() && value.parent_block() == block;
+        passed
+            .get(value.number())
+            .filter(|_| is_parameter)
+            .unwrap_or(value)
+            .id()
+    });
+    let (arguments, to): (ValueList, _) = (arguments.collect(), jump.successor(0).id());
+    if !passed.ids().eq(arguments.iter().copied()) {
+        (branch.methods().set_successor_operands)(ir, op, edge, &arguments);
+    }
+    ir.set_successor(op, edge, to);
+    true
+}

@@ -1,0 +1,191 @@
+//! Copying the body of one loop.
+
+use implir_analysis::Convergence;
+use implir_ir::prelude::*;
+
+/// The loop as a count, if its body ends in a way that copies can be chained by.
+pub(super) fn counted(op: Op<'_>) -> Option<CountedLoop<'_>> {
+    let counted = op.interface::<LoopLikeOpInterface>()?.counted()?;
+    let carried = counted.carried.len();
+    let arguments = carried + usize::from(counted.induction.is_some());
+    let is_plain = counted.body.yielded()?.len() == carried && op.results().len() == carried;
+    (is_plain && counted.body.arguments().len() == arguments && !op.owns_body()).then_some(counted)
+}
+
+/// The number of iterations, if the loop can be replaced by as many copies of its body.
+pub(super) fn whole_trip_count(op: Op<'_>) -> Option<u64> {
+    let counted = counted(op)?;
+    let trips = counted.trip_count()?;
+    let is_legal = match trips {
+        0 => op
+            .results()
+            .iter()
+            .zip(counted.initial.iter())
+            .all(|(old, new)| old.may_be_replaced_by(new)),
+        _ => counted.body.may_move_out() && !op.results().iter().any(Value::is_pinned),
+    };
+    is_legal.then_some(trips)
+}
+
+/// A loop that runs at most once is no loop.
+pub(crate) fn inline_short_loop(b: &mut Builder<'_>, op: OpId) -> bool {
+    let trips = counted(b.op(op)).and_then(|counted| counted.trip_count());
+    trips.is_some_and(|trips| trips <= 1) && unroll_whole(b, op)
+}
+
+/// Replaces a loop with one copy of its body for each iteration, however many that is. Returns
+/// `false`, and changes nothing, if their number is unknown or the body cannot leave the loop.
+///
+/// This is legal for convergent ops, since each still runs under the same conditions.
+pub fn unroll_whole(ir: &mut Ir, op: OpId) -> bool {
+    let view = ir.op(op);
+    let (Some(trips), Some(counted)) = (whole_trip_count(view), counted(view)) else {
+        return false;
+    };
+    let (body, mut carried, kind) = (
+        Body::of(&counted),
+        counted.initial.id_list(),
+        view.kind().id(),
+    );
+    let Some(last) = trips.checked_sub(1) else {
+        ir.replace_op(op, &carried);
+        return true;
+    };
+    let used = counted
+        .induction
+        .filter(|induction| !induction.is_unused())
+        .map(Value::ty);
+    let (lower, step) = (
+        counted.lower.constant().unwrap_or(0),
+        counted.step.constant().unwrap_or(0),
+    );
+    let (mut b, mut mapping) = (Builder::before(ir, op), Mapping::default());
+    for trip in 0..=last {
+        let mut count = None;
+        if let Some(ty) = used {
+            let number = ApInt::new(ty.bit_width().unwrap_or(64), lower);
+            let offset =
+                ApInt::new(number.width(), step).mul(&ApInt::from_u64(number.width(), trip));
+            count = b.constant(Some(kind), Attr::from_int(ty, number.add(&offset)), ty);
+            if count.is_none() && trip == 0 {
+                return false;
+            }
+        }
+        let arguments = body.arguments(&b, count, &carried);
+        if trip < last {
+            carried = body.copy(&mut b, &arguments, &mut mapping);
+        } else {
+            // The last iteration is the body itself, so that a nest of short loops is not copied.
+            b.replace_parent(body.block, &arguments);
+        }
+    }
+    true
+}
+
+/// Makes each iteration of a loop do the work of `factor`. What is left over runs in a copy of the
+/// loop after it. Returns `false`, and changes nothing, if the op's dialect cannot regroup it, or if
+/// the copy is needed and the loop may be convergent: threads would then meet at different ops.
+pub fn unroll_by(ir: &mut Ir, op: OpId, factor: u64, convergence: &Convergence) -> bool {
+    let view = ir.op(op);
+    let (Some(looping), Some(counted)) = (view.interface::<LoopLikeOpInterface>(), counted(view))
+    else {
+        return false;
+    };
+    let is_exact = counted
+        .trip_count()
+        .is_some_and(|trips| trips.is_multiple_of(factor));
+    if factor < 2
+        || view.results().iter().any(Value::is_pinned)
+        || (!is_exact && convergence.may_be_convergent(view))
+    {
+        return false;
+    }
+    let body = Body::of(&counted);
+    let (regroup, results) = (looping.methods().regroup, view.results().id_list());
+    let rest = (!is_exact).then(|| ir.clone_op(op, Position::After(op), &mut Mapping::default()));
+    let Some(counts) = regroup(&mut Builder::before(ir, op), op, factor, rest) else {
+        rest.into_iter().for_each(|rest| ir.erase(rest));
+        return false;
+    };
+    let terminator = ir.block(body.block).terminator().map(Op::id);
+    let end = terminator.map_or(Position::End(body.block), Position::Before);
+    let (mut b, mut mapping) = (Builder::new(ir, end, Loc::UNKNOWN), Mapping::default());
+    let mut carried = body.yielded.clone();
+    for copy in 0..factor as usize - 1 {
+        let arguments = body.arguments(&b, counts.get(copy).copied(), &carried);
+        carried = body.copy(&mut b, &arguments, &mut mapping);
+    }
+    if let Some(terminator) = terminator {
+        let yielded = ir
+            .op(terminator)
+            .yielded()
+            .expect("a counted body yields")
+            .start();
+        for (index, value) in (yielded..).zip(carried) {
+            ir.set_operand(terminator, index, value);
+        }
+    }
+    if let Some(rest) = rest {
+        for (old, new) in results.iter().zip(ir.op(rest).results().id_list()) {
+            ir.replace_uses(*old, new);
+        }
+        let initial = self::counted(ir.op(rest)).map(|rest| rest.initial.start());
+        for (index, value) in (initial.unwrap_or(0)..).zip(results) {
+            ir.set_operand(rest, index, value);
+        }
+    }
+    true
+}
+
+/// The body of a loop as it was before any copy was added to it.
+struct Body {
+    block: BlockId,
+    ops: Vec<OpId>,
+    induction: Option<usize>,
+    yielded: ValueList,
+}
+
+impl Body {
+    fn of(counted: &CountedLoop<'_>) -> Self {
+        let ops = counted
+            .body
+            .ops()
+            .filter(|op| !op.has_trait::<Terminator>());
+        Body {
+            block: counted.body.id(),
+            ops: ops.map(Op::id).collect(),
+            induction: counted.induction.map(Value::number),
+            yielded: counted
+                .body
+                .yielded()
+                .map(Values::id_list)
+                .unwrap_or_default(),
+        }
+    }
+
+    /// With no `count`, the induction argument is unused and stands for itself.
+    fn arguments(&self, ir: &Ir, count: Option<ValueId>, carried: &[ValueId]) -> ValueList {
+        let mut arguments = ValueList::from_slice(carried);
+        if let Some(index) = self.induction {
+            arguments.insert(
+                index,
+                count.unwrap_or_else(|| ir.block(self.block).argument(index).id()),
+            );
+        }
+        arguments
+    }
+
+    /// Returns what the copy yields.
+    fn copy(&self, b: &mut Builder<'_>, arguments: &[ValueId], mapping: &mut Mapping) -> ValueList {
+        for (parameter, argument) in b.block(self.block).arguments().ids().zip(arguments) {
+            mapping.map(parameter, *argument);
+        }
+        for &op in &self.ops {
+            b.copy(op, mapping);
+        }
+        self.yielded
+            .iter()
+            .map(|value| mapping.value(*value))
+            .collect()
+    }
+}

@@ -1,0 +1,54 @@
+//! How many ops unrolling makes, worked out before any is made.
+
+use implir_ir::prelude::*;
+
+use super::copy::whole_trip_count;
+
+#[derive(Clone, Copy)]
+struct Size {
+    /// The ops in an op's regions.
+    now: u64,
+    /// How many they will be once the loops directly among them, and so on inwards, are unrolled.
+    /// Loops under a condition are left out, since folding may erase them.
+    unrolled: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Sizes(HashMap<OpId, Size>);
+
+impl Sizes {
+    /// Takes the copies of one loop's body from `budget`, unless the whole nest is sure to pass it.
+    pub fn spend(&mut self, op: Op<'_>, trips: u64, budget: &mut u64) -> bool {
+        if trips <= 1 {
+            return true;
+        }
+        let size = self.inside(op);
+        let fits = size.unrolled.saturating_mul(trips).saturating_sub(size.now) <= *budget;
+        if fits {
+            *budget = budget.saturating_sub(size.now.saturating_mul(trips - 1));
+        }
+        fits
+    }
+
+    /// The terminator is counted, and stands for the constant that each copy needs.
+    fn inside(&mut self, op: Op<'_>) -> Size {
+        let mut size = Size {
+            now: 0,
+            unrolled: 0,
+        };
+        if !op.has_regions() {
+            return size;
+        } else if let Some(known) = self.0.get(&op.id()) {
+            return *known;
+        }
+        for op in op.regions().iter().flat_map(Region::ops) {
+            let inner = grow_stack(|| self.inside(op));
+            let unrolled =
+                whole_trip_count(op).map_or(0, |trips| inner.unrolled.saturating_mul(trips));
+            size.now += 1 + inner.now;
+            size.unrolled = size.unrolled.saturating_add(unrolled.max(1 + inner.now));
+        }
+        self.0.insert(op.id(), size);
+        size
+    }
+}

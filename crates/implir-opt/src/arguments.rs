@@ -121,6 +121,7 @@ fn command(name: &'static str, passes: &Registry) -> Command {
                 .value_parser(["32", "64"])
                 .help("The width of 'index', for --bind and --simplify-guards (default: either)"),
         )
+        .args(crate::ods::arguments())
         .args(passes)
 }
 
@@ -178,7 +179,7 @@ impl Arguments {
     }
 
     pub fn index_width(&self) -> Option<IndexWidth> {
-        let bits = self.text("index-width")?.parse().ok()?;
+        let bits: u32 = self.text("index-width")?.parse().ok()?;
         IndexWidth::ALL
             .into_iter()
             .find(|width| width.bits() == bits)

@@ -5,6 +5,7 @@ mod expectations;
 mod input;
 mod job;
 mod listings;
+mod ods;
 mod output;
 
 use std::ffi::OsString;
@@ -146,6 +147,7 @@ impl Driver {
         for dialect in pipeline.dialects() {
             self.context.dialect(dialect);
         }
+        ods::load(&arguments.matches, &mut self.context, streams.errors)?;
         let context = self
             .context
             .allow_unregistered(arguments.flag("allow-unregistered-dialect"))

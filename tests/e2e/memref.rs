@@ -185,3 +185,106 @@ fn other_spellings_of_the_identity_layout_count_as_it() {
         "{text}"
     );
 }
+
+/// The lines of a function's body after `pass`, without their indentation.
+fn body_after(pass: &str, signature: &str, body: &str) -> Vec<String> {
+    let text = opt(
+        &[pass],
+        &format!("func.func private @unknown()\nfunc.func @f{signature} {{\n{body}\n}}"),
+    );
+    let lines = text.lines().filter(|line| line.starts_with("    "));
+    lines.map(|line| line.trim().to_owned()).collect()
+}
+
+#[test]
+fn sizes_and_ranks_fold() {
+    let body = body_after(
+        "--canonicalize",
+        "(%a: index, %b: index, %m: memref<4x5xf32>) -> (index, index, index, index, index)",
+        "%c0 = arith.constant 0 : index
+         %c1 = arith.constant 1 : index
+         %c2 = arith.constant 2 : index
+         %new = memref.alloc(%a, %b) : memref<?x3x?xf32>
+         %row = memref.subview %m[0, 0] [1, %a] [1, 1] : memref<4x5xf32> to memref<?xf32, strided<[1]>>
+         %vague = memref.cast %m : memref<4x5xf32> to memref<*xf32>
+         %0 = memref.dim %new, %c2 : memref<?x3x?xf32>
+         %1 = memref.dim %row, %c0 : memref<?xf32, strided<[1]>>
+         %2 = memref.dim %vague, %c1 : memref<*xf32>
+         %3 = memref.rank %m : memref<4x5xf32>
+         %4 = memref.dim %m, %c2 : memref<4x5xf32>
+         return %0, %1, %2, %3, %4 : index, index, index, index, index",
+    );
+    assert_eq!(
+        body[2..],
+        [
+            "%dim = memref.dim %arg2, %c2 : memref<4x5xf32>",
+            "return %arg1, %arg0, %c5, %c2, %dim : index, index, index, index, index",
+        ]
+    );
+}
+
+#[test]
+fn needless_views_fold_but_a_stored_memref_keeps_its_type() {
+    let body = body_after(
+        "--canonicalize",
+        "(%m: memref<4xf32>, %slot: memref<memref<?xf32>>, %i: index) -> (f32, memref<4xf32>)",
+        "%0 = memref.cast %m : memref<4xf32> to memref<?xf32>
+         memref.store %0, %slot[] : memref<memref<?xf32>>
+         %x = memref.load %0[%i] : memref<?xf32>
+         %1 = memref.cast %0 : memref<?xf32> to memref<4xf32>
+         %2 = memref.subview %1[0] [4] [1] : memref<4xf32> to memref<4xf32>
+         %3 = memref.expand_shape %2 [[0, 1]] output_shape [2, 2] : memref<4xf32> into memref<2x2xf32>
+         %4 = memref.collapse_shape %3 [[0, 1]] : memref<2x2xf32> into memref<4xf32>
+         return %x, %4 : f32, memref<4xf32>",
+    );
+    assert_eq!(
+        body,
+        [
+            "%cast = memref.cast %arg0 : memref<4xf32> to memref<?xf32>",
+            "memref.store %cast, %arg1[] : memref<memref<?xf32>>",
+            "%0 = memref.load %arg0[%arg2] : memref<4xf32>",
+            "return %0, %arg0 : f32, memref<4xf32>",
+        ]
+    );
+}
+
+#[test]
+fn a_scope_goes_only_if_it_is_known_to_hold_nothing_on_the_stack() {
+    let scopes_left = |inside: &str| {
+        let body = format!("memref.alloca_scope {{ {inside} }} return");
+        let body = body_after(
+            "--canonicalize",
+            "(%m: memref<f32>, %x: f32, %c: i1)",
+            &body,
+        );
+        body.iter()
+            .filter(|line| line.starts_with("memref.alloca_scope"))
+            .count()
+    };
+    let stack =
+        "%a = memref.alloca() : memref<f32> memref.copy %a, %m : memref<f32> to memref<f32>";
+    assert_eq!(scopes_left("memref.store %x, %m[] : memref<f32>"), 0);
+    assert_eq!(scopes_left(stack), 1);
+    assert_eq!(scopes_left(&format!("scf.if %c {{ {stack} }}")), 1);
+    assert_eq!(
+        scopes_left(&format!("memref.alloca_scope {{ {stack} }}")),
+        1
+    );
+    assert_eq!(scopes_left("func.call @unknown() : () -> ()"), 1);
+}
+
+#[test]
+fn only_a_dimension_that_exists_is_hoisted() {
+    let body = body_after(
+        "--loop-invariant-code-motion",
+        "(%m: memref<?xf32>, %n: index)",
+        "%c0 = arith.constant 0 : index
+         scf.for %i = %c0 to %n step %n {
+           %0 = memref.dim %m, %n : memref<?xf32>
+           %1 = memref.dim %m, %c0 : memref<?xf32>
+         }
+         return",
+    );
+    assert_eq!(body[1], "%dim = memref.dim %arg0, %c0 : memref<?xf32>");
+    assert_eq!(body[3], "%dim_0 = memref.dim %arg0, %arg1 : memref<?xf32>");
+}

@@ -87,8 +87,12 @@ pub(super) fn absorb_casts(b: &mut Builder<'_>, op: OpId) -> bool {
     let first = usize::from(user.is::<StoreOp>());
     let found = (first..user.operands().len()).find_map(|index| {
         let operand = user.operand(index);
-        let source = operand.defining_op()?.cast::<CastOp>()?.source();
-        let is_usable = source != operand && source.ty().rank()? >= usize::from(user.is::<DimOp>());
+        // In a graph, casts may form a cycle.
+        let cast = operand
+            .defining_op()
+            .filter(|_| !operand.parent_region().is_graph());
+        let source = cast?.cast::<CastOp>()?.source();
+        let is_usable = source.ty().rank()? >= usize::from(user.is::<DimOp>());
         is_usable.then(|| (index, source.id()))
     });
     found

@@ -2,6 +2,8 @@
 
 #![no_main]
 
+mod mutate;
+
 use std::cell::RefCell;
 
 use implir_ir::{Context, Ir, PrintOptions};
@@ -45,5 +47,17 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         if let Err(error) = Ir::parse(&context, "output.mlir", output) {
             panic!("the output cannot be read: {}", error.render(&context));
         }
+    }
+});
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, limit: usize, seed: u32| {
+    let mut rng = fastrand::Rng::with_seed(seed.into());
+    let mutated = (rng.u8(..4) != 0).then(|| mutate::mutate(&data[..size], &mut rng));
+    match mutated.flatten().filter(|text| text.len() <= limit) {
+        Some(text) => {
+            data[..text.len()].copy_from_slice(&text);
+            text.len()
+        }
+        None => libfuzzer_sys::fuzzer_mutate(data, size, limit),
     }
 });

@@ -212,6 +212,7 @@ pub(super) fn parse_for(p: &mut OpParser<'_, '_>, state: &mut OpState) -> Result
 pub(super) fn print_for(p: &mut OpPrinter<'_>, op: ForOp<'_>) {
     p.text(" ");
     p.value(op.induction());
+    p.location_of(op.induction());
     for (before, bound) in [" = ", " to "].into_iter().zip(op.bounds()) {
         p.text(before);
         print_bound(p, bound);

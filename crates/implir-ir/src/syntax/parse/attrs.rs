@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::Parser;
 use super::number::Notation;
-use crate::{Attr, AttrKind, DYNAMIC, HashSet, Name, Result, Shape, Type};
+use crate::{ApInt, Attr, AttrKind, DYNAMIC, HashSet, Name, Result, Shape, Type};
 
 /// Up to this many entries, a repeated key is found by a scan and not by a set.
 const SHORT_DICTIONARY: usize = 16;
@@ -195,33 +195,60 @@ impl<'s> Parser<'s> {
         if width % 8 != 0 && !(width == 1 && element.is_integer()) {
             return Err(self.error_at(at, "element type bitwidth must be a multiple of 8"));
         }
-        let mut values = SmallVec::<[Attr; 8]>::new();
+        // The long arrays are these, so their elements are not interned one by one.
+        let integer = |p: &mut Self| {
+            Ok(p.array_integer(element, width)?
+                .to_i64()
+                .unwrap_or_default())
+        };
+        Ok(match (element, element.as_float()) {
+            (Type::I64, _) => Attr::i64_array(&self.array_elements(integer)?),
+            (Type::I32, _) => Attr::i32_array(&self.array_elements(|p| Ok(integer(p)? as i32))?),
+            (_, Some(format)) => Attr::dense_array(
+                element,
+                &self.array_elements(|p| {
+                    let number = p.number("expected integer or floating point literal")?;
+                    p.float_value(number, format).map(Attr::from_float)
+                })?,
+            ),
+            (_, None) => Attr::dense_array(
+                element,
+                &self.array_elements(|p| {
+                    Ok(Attr::from_int(element, p.array_integer(element, width)?))
+                })?,
+            ),
+        })
+    }
+
+    /// Reads the rest of `array<type: elements>` or `array<type>`.
+    fn array_elements<T>(
+        &mut self,
+        read: impl Fn(&mut Self) -> Result<T>,
+    ) -> Result<SmallVec<[T; 8]>> {
+        let mut values = SmallVec::new();
         if !self.at(">") {
             self.expect_for(":", " after dense array type")?;
             while values.is_empty() || self.eat(",") {
-                values.push(self.dense_array_element(element, width)?);
+                values.push(read(self)?);
             }
         }
         self.expect_for(">", " to close an array attribute")?;
-        Ok(Attr::dense_array(element, &values))
+        Ok(values)
     }
 
-    fn dense_array_element(&mut self, element: Type, width: u32) -> Result<Attr> {
-        if let Some(format) = element.as_float() {
-            let number = self.number("expected integer or floating point literal")?;
-            return self.float_value(number, format).map(Attr::from_float);
-        }
+    fn array_integer(&mut self, element: Type, width: u32) -> Result<ApInt> {
         if let Some(value) = self.optional_bool(width)? {
-            return Ok(Attr::int(element, value.into()));
-        }
-        if width == 1 {
+            return Ok(ApInt::new(width, value.into()));
+        } else if width == 1 {
             return Err(self.error("expected 'true' or 'false' values for i1 type"));
         }
         let number = self.number("expected integer literal")?;
+        // MLIR lets an unsigned element wrap, but a wide one could print as millions of digits.
+        let wraps_far = number.negative && width > 128 && element.is_unsigned_integer();
         let problem = match number.to_int(element, width) {
             _ if number.notation == Notation::Float => "expected integer literal",
-            Some(value) => return Ok(Attr::from_int(element, value)),
-            None => "integer constant out of range",
+            Some(value) if !wraps_far => return Ok(value),
+            _ => "integer constant out of range",
         };
         Err(self.error_at(number.offset, problem))
     }

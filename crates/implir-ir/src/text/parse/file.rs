@@ -164,6 +164,7 @@ impl<'s, 'i> OpParser<'s, 'i> {
         OpParser {
             current: Current {
                 kind: ir.module().kind().id(),
+                loc: Loc::UNKNOWN,
                 region_body: None,
                 names_results: false,
             },

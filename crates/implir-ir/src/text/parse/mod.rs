@@ -55,6 +55,7 @@ pub struct Argument {
 #[derive(Clone, Copy)]
 struct Current {
     kind: KindId,
+    loc: Loc,
     /// Where its regions are stored, once it has one.
     region_body: Option<u32>,
     names_results: bool,

@@ -36,6 +36,7 @@ impl<'s> OpParser<'s, '_> {
         let mut state = OpState::new(kind, loc);
         let inner = Current {
             kind: kind.id(),
+            loc,
             region_body: None,
             names_results: !names.is_empty(),
         };

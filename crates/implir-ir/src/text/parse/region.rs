@@ -25,8 +25,8 @@ impl OpParser<'_, '_> {
 
     /// Gives a region that was just read a block and the op's implicit terminator, if it lacks them.
     pub fn ensure_terminator(&mut self, region: RegionId) {
-        let loc = self.loc();
-        self.ir.terminate(region, self.current.kind, loc);
+        self.ir
+            .terminate(region, self.current.kind, self.current.loc);
     }
 
     /// Reads `^name`.

@@ -111,6 +111,11 @@ impl OpPrinter<'_> {
         if let Some(attributes) = attributes {
             self.collect_inline(attributes);
         }
+        self.location_of(argument);
+    }
+
+    /// Writes ` loc(...)` for a region argument, if locations are being written.
+    pub fn location_of(&mut self, argument: Value<'_>) {
         if self.shared.options.locations {
             self.text(" ");
             self.printer

@@ -139,11 +139,8 @@ fn first_unfilled<'a>(op: Op<'a>, roles: Roles<'a>) -> Option<Role> {
 
 /// Whether the users of `op` are sure to stay valid if `values` replace its results.
 pub(super) fn survive(op: Op<'_>, values: &[ValueId]) -> bool {
-    let mut checker = checker(op);
-    let mut values = values.iter().map(|&value| op.ir().value(value));
-    op.parent_op()
-        .is_some_and(|parent| parent.has_trait::<AffineScope>())
-        || values.all(|value| !value.ty().is_index() || checker.fills(value, Role::Symbol))
+    let mut pairs = op.results().iter().zip(values);
+    pairs.all(|(result, &value)| result.may_be_replaced_by(op.ir().value(value)))
 }
 
 /// Implements [`AffineOperands`] for ops, given an iterator over the roles of one.

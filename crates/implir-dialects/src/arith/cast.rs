@@ -116,15 +116,32 @@ pub(super) fn fold_widen_float(op: ExtFOp<'_>, constants: &Constants) -> Option<
     }
 }
 
-pub(super) fn fold_narrow_float(op: TruncFOp<'_>, constants: &Constants) -> Option<Folded> {
-    let Some(first) = defined_by::<ExtFOp>(op.r#in()) else {
-        return convert_exactly(*op, constants);
-    };
+/// The float that `value` is an exact widening of.
+fn widened_float(value: Value<'_>) -> Option<Value<'_>> {
+    let source = defined_by::<ExtFOp>(value)?.r#in();
     let format = |value: Value<'_>| value.ty().element_or_self().as_float();
-    let (narrow, wide) = (format(first.r#in())?, format(op.r#in())?);
+    let (narrow, wide) = (format(source)?, format(value)?);
     let holds_all =
         narrow.precision() <= wide.precision() && narrow.exponent_width() <= wide.exponent_width();
-    (holds_all && first.r#in().ty() == op.out().ty()).then(|| first.r#in().into())
+    holds_all.then_some(source)
+}
+
+pub(super) fn fold_narrow_float(op: TruncFOp<'_>, constants: &Constants) -> Option<Folded> {
+    match widened_float(op.r#in()) {
+        Some(source) => (source.ty() == op.out().ty()).then(|| source.into()),
+        None => convert_exactly(*op, constants),
+    }
+}
+
+/// Rounds a float that was widened first straight from its own type.
+pub(super) fn skip_widening(b: &mut Builder<'_>, op: OpId) -> bool {
+    let (input, output) = (b.op(op).operand(0), b.op(op).result(0));
+    let source = widened_float(input).filter(|&source| width(source) > width(output));
+    let Some(source) = source.map(Value::id) else {
+        return false;
+    };
+    b.set_operand(op, 0, source);
+    true
 }
 
 pub(super) fn fold_to_float(op: Op<'_>, constants: &Constants, signed: bool) -> Option<Folded> {

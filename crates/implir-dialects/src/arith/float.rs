@@ -5,13 +5,13 @@ use std::ops::{Add, Div, Mul, Rem, Sub};
 use implir_ir::prelude::*;
 
 use super::{FastMath, MulFOp, NegFOp};
-use crate::numbers::{Constants, defined_by, map, uniform, zip};
+use crate::numbers::{Constants, defined_by, map, quiet, uniform, zip};
 
 /// Folds constants with `apply`, and `x ∘ c` to `x` where `c` is neutral.
 fn fold(
     op: Op<'_>,
     constants: &Constants,
-    apply: fn(ApFloat, ApFloat) -> ApFloat,
+    apply: impl Fn(ApFloat, ApFloat) -> ApFloat,
     is_neutral: fn(ApFloat) -> bool,
 ) -> Option<Folded> {
     if uniform(constants[1]).is_some_and(is_neutral) {
@@ -25,16 +25,21 @@ fn fold(
     )
 }
 
-/// As [`fold`], for an op that gives one of its operands.
+/// As [`fold`], for an op that gives one of its operands. A signalling NaN is never passed over.
 fn fold_choice(
     op: Op<'_>,
     constants: &Constants,
-    apply: fn(ApFloat, ApFloat) -> ApFloat,
+    choose: fn(ApFloat, ApFloat) -> ApFloat,
     is_neutral: fn(ApFloat) -> bool,
 ) -> Option<Folded> {
     if op.operand(0) == op.operand(1) {
         return stand_in(op, op.operand(0));
     }
+    let apply = |a, b| {
+        let signalling = [a, b].into_iter().find(|&number| quiet(number) != number);
+        let chosen = choose(a, b);
+        quiet(signalling.filter(|_| !chosen.is_nan()).unwrap_or(chosen))
+    };
     fold(op, constants, apply, is_neutral)
 }
 

@@ -314,6 +314,7 @@ dialect! {
         format "$in ($roundingmode^)? (`fastmath` `` $fastmath^)? attr-dict
                 `:` type($in) `to` type($out)"
         fold cast::fold_narrow_float
+        canonicalize [cast::skip_widening]
     }
     /// Widens a float and multiplies it by a scale.
     op ScalingExtFOp "scaling_extf": ScalingCast {

@@ -2,7 +2,7 @@
 
 use implir_ir::prelude::*;
 
-use crate::numbers::{Constants, Number, map, zip};
+use crate::numbers::{Constants, Number, map, quiet, zip};
 
 pub(super) fn unary<A: Number, R: Number>(
     op: Op<'_>,
@@ -23,7 +23,9 @@ pub(super) fn test(op: Op<'_>, constants: &Constants, f: fn(ApFloat) -> bool) ->
 }
 
 pub(super) fn round(op: Op<'_>, constants: &Constants, rounding: Rounding) -> Option<Folded> {
-    unary(op, constants, |a: ApFloat| a.round_to_integral(rounding))
+    unary(op, constants, |a: ApFloat| {
+        quiet(a).round_to_integral(rounding)
+    })
 }
 
 pub(super) fn copy_sign(op: Op<'_>, constants: &Constants) -> Option<Folded> {
@@ -34,9 +36,15 @@ pub(super) fn copy_sign(op: Op<'_>, constants: &Constants) -> Option<Folded> {
 /// IEEE 754 fixes the root in `f64`, and rounding that again to `f32` gives the right one too.
 pub(super) fn square_root(op: Op<'_>, constants: &Constants) -> Option<Folded> {
     let root = |a: ApFloat| {
-        let exact = matches!(a.format(), FloatFormat::F32 | FloatFormat::F64);
-        (exact && !a.is_negative() && !a.is_nan())
-            .then(|| ApFloat::from_f64(a.format(), a.to_f64().sqrt()))
+        if a.is_negative() || !matches!(a.format(), FloatFormat::F32 | FloatFormat::F64) {
+            return None;
+        }
+        // The payload of a NaN is not left to the machine.
+        Some(if a.is_nan() {
+            quiet(a)
+        } else {
+            ApFloat::from_f64(a.format(), a.to_f64().sqrt())
+        })
     };
     map(op.result(0).ty(), constants[0], root).map(Folded::from)
 }

@@ -53,3 +53,12 @@ pub(crate) fn constant_chain(op: Op<'_>) -> Option<(ValueId, &'static ApInt, &'s
         outer,
     ))
 }
+
+/// `number`, but a quiet NaN for a signalling one, as any arithmetic on it gives.
+pub(crate) fn quiet(number: ApFloat) -> ApFloat {
+    if number.is_nan() {
+        number + number
+    } else {
+        number
+    }
+}

@@ -35,6 +35,12 @@ impl<'a> Value<'a> {
         self.pinning_roles().next().is_some()
     }
 
+    /// Whether it is an index that an [`AffineOperands`] op uses directly. Even if it fills no role
+    /// it may then be pinned: `affine.apply` takes anything as a symbol but a dimension.
+    pub fn feeds_affine_op(self) -> bool {
+        self.ty().is_index() && self.users().any(|user| user.has_trait::<AffineOperands>())
+    }
+
     /// Whether every [`AffineOperands`] op stays valid if `new`, an equal value, takes over its uses.
     pub fn may_be_replaced_by(self, new: Value<'a>) -> bool {
         self.pinning_roles().all(|role| {

@@ -108,6 +108,10 @@ pub(super) fn check_results(call: Op<'_>) -> Option<Refusal> {
     let is_nested = call
         .parent_op()
         .is_some_and(|parent| !parent.has_trait::<AffineScope>());
+    let is_pinned = |result: Value<'_>| result.feeds_affine_op() && result.is_pinned();
+    if is_nested && call.results().iter().any(is_pinned) {
+        return Some(Reason::AffineRole(Role::Symbol).at(call.loc()));
+    }
     let gives_index = call
         .results()
         .iter()

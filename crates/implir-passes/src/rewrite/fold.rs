@@ -60,7 +60,8 @@ fn replace(ir: &mut Ir, op: OpId, folded: &[FoldResult], pool: &mut ConstantPool
             // In a graph or in unreachable code, an op may be computed from itself.
             new.ty() == result.ty()
                 && new.defining_op() != Some(view)
-                && (!view.has_regions() || result.may_be_replaced_by(new))
+                && (!(view.has_regions() || result.feeds_affine_op())
+                    || result.may_be_replaced_by(new))
         }
     };
     if folded.is_empty()

@@ -11,7 +11,7 @@ use crate::dump::Dump;
 use crate::error::{Error, Result};
 use crate::load::Loader;
 use crate::model::Dialect;
-use crate::read::{self, Assumptions, OpRecord};
+use crate::read::{self, Assumptions, OpRecord, Setting};
 use crate::{FrontEnd, Report};
 
 /// The TableGen files to bring over, with what the user vouches for.
@@ -139,13 +139,9 @@ impl Ods {
             chosen.sort_by_cached_key(|op| op.dialect.text("name"));
             for group in chosen.chunk_by(|a, b| a.dialect.text("name") == b.dialect.text("name")) {
                 let extends = joins && context.dialect(&group[0].dialect.text("name")).is_some();
-                dialects.push(read::dialect(
-                    &dump,
-                    &ops,
-                    group,
-                    extends,
-                    &self.assumptions,
-                )?);
+                let has_op = |name: &str| context.kind_named(name).is_some() || origins.contains_key(name);
+                let setting = Setting { assumptions: &self.assumptions, has_op: &has_op, extends };
+                dialects.push(read::dialect(&dump, &ops, group, &setting)?);
             }
         }
         // A context asks the first description of a name what to keep as text.

@@ -41,6 +41,10 @@ const CONTAINERS: &[(&str, &str)] = &[
     ("AnyScalableVectorOfAnyRank", "ScalableVectorOf"),
 ];
 
+fn is_ranked(container: &str) -> bool {
+    matches!(container, "AnyRankedTensor" | "AnyMemRef") || container.contains("Vector")
+}
+
 impl Expr {
     pub(crate) const fn plain(name: &'static str) -> Self {
         Self::Known(name, Arg::None)
@@ -122,6 +126,7 @@ impl Expr {
                 Self::Known(pair.1, argument.clone())
             }
             (_, "AnyShaped") if container.is_some() => return true,
+            (_, "HasMinRank") if container.is_some_and(|pair| is_ranked(pair.0)) && *argument == Arg::Number(0) => return true,
             (_, _) if container.is_some_and(|pair| pair.0 == *other) => return true,
             ("AnyVectorOfAnyRank", "AnyVectorOfNonZeroRank")
             | ("AnyComplex", "Complex")

@@ -72,7 +72,14 @@ impl<'d> Reader<'d> {
         let signature = self.signature(draft, false);
         let compiled =
             compile_op(text, &signature).map_err(|_| needs_cpp(computed_type(draft, &with_cpp)))?;
-        compiled.check_ambiguity(&signature).map_err(faulty)
+        compiled.check_ambiguity(&signature).map_err(faulty)?;
+
+        // Where MLIR's C++ writes only the parameters, we write the whole attribute, which takes a `: type`.
+        let mut signature = signature;
+        for (described, field) in signature.attributes.iter_mut().zip(&draft.op.attributes) {
+            described.may_end_in_type |= self.head_name(&field.constraint) == "AttrNamed";
+        }
+        compiled.check_ambiguity(&signature).map_err(|_| needs_cpp("the short form of an attribute".to_owned()))
     }
 
     /// Makes the types buildable that the format takes from their constraints.

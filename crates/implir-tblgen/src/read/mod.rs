@@ -34,6 +34,15 @@ pub(crate) struct Assumptions {
     pub(crate) not_convergent: Vec<String>,
 }
 
+/// What a dialect is read into.
+pub(crate) struct Setting<'a> {
+    pub(crate) assumptions: &'a Assumptions,
+    /// Whether an op of this name is known from outside the dump.
+    pub(crate) has_op: &'a dyn Fn(&str) -> bool,
+    /// Whether the dialect is known from outside TableGen, with its own types and attributes.
+    pub(crate) extends: bool,
+}
+
 /// An op of a dump.
 #[derive(Clone)]
 pub(crate) struct OpRecord<'d> {
@@ -59,7 +68,7 @@ struct DefRecord<'d> {
 struct Reader<'d> {
     name: String,
     namespace: String,
-    assumptions: &'d Assumptions,
+    setting: &'d Setting<'d>,
     ops: &'d [OpRecord<'d>],
     defs: Vec<DefRecord<'d>>,
     enums: Vec<(String, Record<'d>)>,
@@ -106,14 +115,12 @@ pub(crate) fn ops<'d>(dump: &'d Dump<'_>) -> Result<Vec<OpRecord<'d>>> {
     dump.check().and(ops)
 }
 
-/// Reads the `chosen` ops, which are all of one dialect. Its types and attributes come with them,
-/// unless the ops only `extend` a dialect that is not from TableGen.
+/// Reads the `chosen` ops, which are all of one dialect. Its types and attributes come with them.
 pub(crate) fn dialect<'d>(
     dump: &'d Dump<'_>,
     all: &'d [OpRecord<'d>],
     chosen: &[&OpRecord<'d>],
-    extend: bool,
-    assumptions: &'d Assumptions,
+    setting: &'d Setting<'d>,
 ) -> Result<Dialect> {
     let record = chosen[0].dialect;
     let name = record.text("name");
@@ -124,10 +131,9 @@ pub(crate) fn dialect<'d>(
         .chain(dump.instances("EnumAttrInfo"));
     let mut reader = Reader {
         namespace: cpp::normalize(&record.text("cppNamespace")),
-        assumptions,
-        ops: all,
+        setting, ops: all,
         defs: defs
-            .map(|def| DefRecord::new(def, (!extend).then_some(&name)))
+            .map(|def| DefRecord::new(def, (!setting.extends).then_some(&name)))
             .collect(),
         enums: enums
             .map(|info| (class_of(info, "className"), info))

@@ -118,7 +118,7 @@ impl<'d> Reader<'d> {
             is_pinned: false,
         };
         self.read_fields(&mut draft)?;
-        let is_inlinable = self.assumptions.inlinable.contains(&self.name);
+        let is_inlinable = self.setting.assumptions.inlinable.contains(&self.name);
         self.read_traits(&mut draft, is_inlinable);
         draft.check_variadics()?;
         self.read_relations(&mut draft);
@@ -126,7 +126,7 @@ impl<'d> Reader<'d> {
         self.read_format(&mut draft);
 
         let is_exempt = |name: &String| *name == self.name || *name == source.name;
-        if !draft.op.has::<ConstantLike>() && !self.assumptions.not_convergent.iter().any(is_exempt)
+        if !draft.op.has::<ConstantLike>() && !self.setting.assumptions.not_convergent.iter().any(is_exempt)
         {
             draft.add(Trait::of::<MaybeConvergent>());
         }

@@ -59,7 +59,7 @@ impl DefRecord<'_> {
 }
 
 impl<'d> Reader<'d> {
-    /// Reads the dialect's types or attributes, and says whether any has to stay text.
+    /// Reads the dialect's types or attributes, and says whether others have to stay text.
     pub(super) fn read_defs(&mut self, subject: Subject) -> bool {
         let own: Vec<_> = self
             .defs
@@ -67,10 +67,9 @@ impl<'d> Reader<'d> {
             .filter(|def| def.is_own && def.subject == subject)
             .cloned()
             .collect();
-        own.iter()
-            .filter(|def| self.def_item(def).is_none())
-            .count()
-            > 0
+        let described = own.iter().filter_map(|def| self.def_item(def)).count();
+        // Without any def, the dialect's parser is written by hand or its defs are in another file.
+        described < own.len().max(1)
     }
 
     pub(super) fn def_of_class(&self, class: &str) -> Option<DefRecord<'d>> {

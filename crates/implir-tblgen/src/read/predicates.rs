@@ -95,10 +95,8 @@ impl<'d> Reader<'d> {
         mut is_builtin: bool,
     ) -> Check {
         if let Some(code) = predicate.optional_text("predExpr") {
-            let code = cpp::normalize(&code);
-            return self
-                .leaf(&code, subject, is_builtin)
-                .unwrap_or_else(|| Check::unknown(subject, &code));
+            let known = self.leaf(&cpp::normalize(&code), subject, is_builtin);
+            return known.unwrap_or_else(|| Check::unknown(subject, cpp::between(&code, "(", ")").unwrap_or(&code)));
         }
         let children = predicate.records("children");
         let kind = predicate.record("kind").map_or("", |kind| kind.name);
@@ -142,7 +140,7 @@ impl<'d> Reader<'d> {
             let code = ["replacement", "prefix", "suffix"]
                 .map(|field| predicate.text(field))
                 .concat();
-            Check::unknown(subject, &format!("a test of {}", cpp::normalize(&code)))
+            Check::unknown(subject, &format!("a test of {code}"))
         })
     }
 

@@ -199,19 +199,14 @@ impl<'d> Reader<'d> {
         }
     }
 
-    /// The name of the op that has this C++ class: one in the file, or else a bundled one.
+    /// The name of the op that has this C++ class: one in the file, or else a known one that is named alike.
     fn op_of_class(&self, class: &str) -> Option<String> {
         if let Some(op) = self.resolve(class, self.ops, |op| &op.class) {
             return Some(op.name.clone());
         }
-        let (dialect, name) = class.rsplit_once("::").unwrap_or(("builtin", class));
-        let name = format!("{dialect}.{}", snake_case(name.strip_suffix("Op")?));
-        Some(
-            implir_dialects::context()
-                .kind_named(&name)?
-                .name()
-                .to_owned(),
-        )
+        let name = snake_case(cpp::last_segment(class).strip_suffix("Op")?);
+        let dialects = class.rsplit_once("::").map_or([self.name.as_str(), "builtin"], |(scope, _)| [scope; 2]);
+        dialects.into_iter().map(|dialect| format!("{dialect}.{name}")).find(|name| (self.setting.has_op)(name))
     }
 }
 

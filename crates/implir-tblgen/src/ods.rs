@@ -139,8 +139,13 @@ impl Ods {
             chosen.sort_by_cached_key(|op| op.dialect.text("name"));
             for group in chosen.chunk_by(|a, b| a.dialect.text("name") == b.dialect.text("name")) {
                 let extends = joins && context.dialect(&group[0].dialect.text("name")).is_some();
-                let has_op = |name: &str| context.kind_named(name).is_some() || origins.contains_key(name);
-                let setting = Setting { assumptions: &self.assumptions, has_op: &has_op, extends };
+                let has_op =
+                    |name: &str| context.kind_named(name).is_some() || origins.contains_key(name);
+                let setting = Setting {
+                    assumptions: &self.assumptions,
+                    has_op: &has_op,
+                    extends,
+                };
                 dialects.push(read::dialect(&dump, &ops, group, &setting)?);
             }
         }

@@ -91,6 +91,8 @@ pub enum Notation {
     Enum(&'static EnumDef, Type),
     /// A dialect's type or attribute, written without `!dialect.name`.
     Dialect(&'static ParametricDef),
+    /// The same for one that is known by its full name alone, if `<...>` follows that name.
+    Named(&'static str),
 }
 
 impl Notation {
@@ -98,7 +100,7 @@ impl Notation {
     #[inline]
     pub(crate) fn qualified(self, qualified: bool) -> Self {
         match self {
-            Self::Dialect(_) | Self::DenseArray(_) if qualified => Self::Plain,
+            Self::Dialect(_) | Self::Named(_) | Self::DenseArray(_) if qualified => Self::Plain,
             Self::OfType(_) if qualified => Self::OfType(&AnyType),
             other => other,
         }

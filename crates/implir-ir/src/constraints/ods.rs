@@ -29,7 +29,7 @@ pub const fn TypeNamed(name: &'static str) -> TypeConstraint {
         TypeKind::Opaque(opaque) => is_named(opaque, name),
         _ => false,
     };
-    TypeConstraint::of("", Test::Text(test, name))
+    TypeConstraint::of("", Test::Text(test, name)).written(Notation::Named(name))
 }
 
 /// Accepts the dialect's attribute of this name. Its dialect need not be registered.
@@ -39,7 +39,7 @@ pub const fn AttrNamed(name: &'static str) -> AttrConstraint {
         AttrKind::Opaque(opaque, _) => is_named(opaque, name),
         _ => false,
     };
-    AttrConstraint::of("", Test::Text(test, name))
+    AttrConstraint::of("", Test::Text(test, name)).written(Notation::Named(name))
 }
 
 /// Accepts the one type that prints as `text`, so that a format can leave it out.

@@ -4,7 +4,7 @@ use implir_ods::format::{Element, Field, Step};
 use smallvec::SmallVec;
 
 use crate::constraints::{AttrConstraint, Notation, Subject};
-use crate::{Arity, Attr, ParametricDef, Parser, Printer, Result, Type};
+use crate::{Arity, Attr, AttrKind, ParametricDef, Parser, Printer, Result, Type, TypeKind};
 
 /// What the format compiler needs to know of an attribute or parameter.
 pub(crate) fn field(
@@ -46,6 +46,7 @@ pub(crate) fn starts_here(p: &mut Parser<'_>, notation: Notation) -> bool {
         Notation::SymbolName => next == b'@',
         Notation::OfType(constraint) => match constraint.notation() {
             Notation::Dialect(def) => next == b'!' || def.starts_here(p),
+            Notation::Named(_) => next == b'<' || p.at_type(),
             _ => p.at_type(),
         },
         _ if next == b'#' => true,
@@ -58,6 +59,10 @@ pub(crate) fn starts_here(p: &mut Parser<'_>, notation: Notation) -> bool {
         Notation::Unit => p.at_keyword("unit"),
         Notation::DenseArray(_) => next == b'[',
         Notation::Dialect(def) => def.starts_here(p),
+        Notation::Named(name) => p
+            .context()
+            .attr_def(name)
+            .map_or(next == b'<', |def| def.starts_here(p)),
     }
 }
 
@@ -72,6 +77,12 @@ pub(crate) fn parse(p: &mut Parser<'_>, notation: Notation) -> Result<Attr> {
         Notation::OfType(constraint) => parse_type(p, constraint.notation()).map(Attr::of_type),
         Notation::DenseArray(element) if p.peek() == b'[' => parse_dense_array(p, element),
         Notation::Dialect(def) => Ok(Attr::parametric(def, &def.parse_params(p)?)),
+        Notation::Named(name) if let Some(def) = p.context().attr_def(name) => {
+            parse(p, Notation::Dialect(def))
+        }
+        Notation::Named(name) if p.peek() == b'<' => {
+            Ok(Attr::new(AttrKind::Opaque(p.opaque_body(name)?, None)))
+        }
         _ => p.attr(),
     }
 }
@@ -93,6 +104,7 @@ pub(crate) fn print(p: &mut Printer<'_>, attr: Attr, notation: Notation) {
             p.text("]");
         }
         Notation::Dialect(def) if print_stripped(p, attr, def) => {}
+        Notation::Named(name) => print_without_name(p, name, |p| p.attr(attr)),
         _ => p.attr(attr),
     }
 }
@@ -120,6 +132,10 @@ pub(crate) fn parse_type(p: &mut Parser<'_>, notation: Notation) -> Result<Type>
         Notation::Dialect(def) if p.peek() != b'!' && !def.params.is_empty() => {
             Ok(Type::parametric(def, &def.parse_params(p)?))
         }
+        Notation::Named(name) if p.peek() == b'<' => match p.context().type_def(name) {
+            Some(def) => parse_type(p, Notation::Dialect(def)),
+            None => Ok(Type::new(TypeKind::Opaque(p.opaque_body(name)?))),
+        },
         _ => p.ty(),
     }
 }
@@ -128,7 +144,21 @@ pub(crate) fn parse_type(p: &mut Parser<'_>, notation: Notation) -> Result<Type>
 pub(crate) fn print_type(p: &mut Printer<'_>, ty: Type, notation: Notation) {
     match notation {
         Notation::Dialect(def) if !def.params.is_empty() && print_stripped(p, ty, def) => {}
+        Notation::Named(name) => print_without_name(p, name, |p| p.ty(ty)),
         _ => p.ty(ty),
+    }
+}
+
+/// Lets `print` write `!name<...>` or `#name<...>`, and keeps only the brackets.
+fn print_without_name(p: &mut Printer<'_>, name: &str, print: impl FnOnce(&mut Printer<'_>)) {
+    let start = p.buffer().len();
+    print(p);
+    let text = &p.buffer()[start..];
+    if let Some([b'<', .., b'>']) = text
+        .get(1..)
+        .and_then(|text| text.strip_prefix(name.as_bytes()))
+    {
+        p.buffer().drain(start..=start + name.len());
     }
 }
 

@@ -130,10 +130,14 @@ impl Module<'_> {
                     None => numbered(ident, *value),
                 }
             }
-            Literal::BundledEnum(bundled, value) => match bundled.cases.cases.iter().find(|case| case.1 == *value) {
-                Some((keyword, _)) => format!("{}::from_keyword({keyword:?}).unwrap()", bundled.path),
-                None => numbered(bundled.path, *value),
-            },
+            Literal::BundledEnum(bundled, value) => {
+                match bundled.cases.cases.iter().find(|case| case.1 == *value) {
+                    Some((keyword, _)) => {
+                        format!("{}::from_keyword({keyword:?}).unwrap()", bundled.path)
+                    }
+                    None => numbered(bundled.path, *value),
+                }
+            }
         }
     }
 }

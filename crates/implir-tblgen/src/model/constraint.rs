@@ -126,7 +126,12 @@ impl Expr {
                 Self::Known(pair.1, argument.clone())
             }
             (_, "AnyShaped") if container.is_some() => return true,
-            (_, "HasMinRank") if container.is_some_and(|pair| is_ranked(pair.0)) && *argument == Arg::Number(0) => return true,
+            (_, "HasMinRank")
+                if container.is_some_and(|pair| is_ranked(pair.0))
+                    && *argument == Arg::Number(0) =>
+            {
+                return true;
+            }
             (_, _) if container.is_some_and(|pair| pair.0 == *other) => return true,
             ("AnyVectorOfAnyRank", "AnyVectorOfNonZeroRank")
             | ("AnyComplex", "Complex")

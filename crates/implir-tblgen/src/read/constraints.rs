@@ -193,6 +193,7 @@ impl<'d> Reader<'d> {
     fn shortens(&self, expr: &Expr) -> bool {
         match expr {
             Expr::Known("TypeAttrOf", Arg::Inner(held)) => self.shortens(held),
+            Expr::Known("TypeNamed" | "AttrNamed", Arg::Text(name)) => name.contains('.'),
             Expr::Known(name, _) => {
                 catalogue::plain(ATTRS, name).is_some_and(|(name, notation)| {
                     elides_type(name)

@@ -10,7 +10,9 @@ use implir_ods::format::{self, Buildable, Format, Rule, Signature, Variable, com
 use super::Reader;
 use super::ops::Draft;
 use crate::model::catalogue::{self, TYPES};
-use crate::model::{Expr, Field, FormatFate, Gap, ItemKind, Part, Trait, TraitArgument};
+use crate::model::{
+    Arg, Expr, Field, FormatFate, Gap, ItemKind, Part, Subject, Trait, TraitArgument,
+};
 
 /// The format on one line.
 pub(super) fn tidy(format: &str) -> String {
@@ -74,12 +76,20 @@ impl<'d> Reader<'d> {
             compile_op(text, &signature).map_err(|_| needs_cpp(computed_type(draft, &with_cpp)))?;
         compiled.check_ambiguity(&signature).map_err(faulty)?;
 
-        // Where MLIR's C++ writes only the parameters, we write the whole attribute, which takes a `: type`.
+        // An attribute that is kept as text and has no brackets is written whole, so it takes a `: type`.
         let mut signature = signature;
         for (described, field) in signature.attributes.iter_mut().zip(&draft.op.attributes) {
-            described.may_end_in_type |= self.head_name(&field.constraint) == "AttrNamed";
+            if let Expr::Known("AttrNamed", Arg::Text(name)) = field.constraint.head(&self.items) {
+                let def = self
+                    .defs
+                    .iter()
+                    .find(|def| def.subject == Subject::Attr && def.name.as_ref() == Some(name));
+                described.may_end_in_type |= def.is_some_and(|def| !def.is_bracketed());
+            }
         }
-        compiled.check_ambiguity(&signature).map_err(|_| needs_cpp("the short form of an attribute".to_owned()))
+        compiled
+            .check_ambiguity(&signature)
+            .map_err(|_| needs_cpp("the short form of an attribute".to_owned()))
     }
 
     /// Makes the types buildable that the format takes from their constraints.

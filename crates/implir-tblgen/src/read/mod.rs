@@ -131,7 +131,8 @@ pub(crate) fn dialect<'d>(
         .chain(dump.instances("EnumAttrInfo"));
     let mut reader = Reader {
         namespace: cpp::normalize(&record.text("cppNamespace")),
-        setting, ops: all,
+        setting,
+        ops: all,
         defs: defs
             .map(|def| DefRecord::new(def, (!setting.extends).then_some(&name)))
             .collect(),

@@ -126,7 +126,13 @@ impl<'d> Reader<'d> {
         self.read_format(&mut draft);
 
         let is_exempt = |name: &String| *name == self.name || *name == source.name;
-        if !draft.op.has::<ConstantLike>() && !self.setting.assumptions.not_convergent.iter().any(is_exempt)
+        if !draft.op.has::<ConstantLike>()
+            && !self
+                .setting
+                .assumptions
+                .not_convergent
+                .iter()
+                .any(is_exempt)
         {
             draft.add(Trait::of::<MaybeConvergent>());
         }

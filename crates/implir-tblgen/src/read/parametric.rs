@@ -38,6 +38,11 @@ impl DefRecord<'_> {
             .collect()
     }
 
+    /// Whether `<...>` follows its name, as it does by custom where C++ writes it.
+    pub(super) fn is_bracketed(&self) -> bool {
+        self.record.flag("hasCustomAssemblyFormat") || self.bare_format().starts_with("`<`")
+    }
+
     /// The text of the type whose parameters are these C++ `arguments`: none, or one number.
     pub(super) fn spelled_with(&self, arguments: &str) -> Option<String> {
         let name = format!("!{}", self.name.as_ref()?);
@@ -258,10 +263,10 @@ impl<'d> Reader<'d> {
             }
         };
         if let Some(def) = self.def_of_class(class).filter(|def| def.name.is_some()) {
-            // MLIR writes such a parameter without its name, so it takes a description to read it.
+            // MLIR writes such a parameter without its name, so only brackets show where text ends.
             let described = self
                 .def_constraint(&def)
-                .filter(|found| !matches!(found, Expr::Known(..)))?;
+                .filter(|found| def.is_bracketed() || !matches!(found, Expr::Known(..)))?;
             return Some(if def.subject == Subject::Type {
                 holding(described)
             } else {

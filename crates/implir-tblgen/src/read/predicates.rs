@@ -96,7 +96,9 @@ impl<'d> Reader<'d> {
     ) -> Check {
         if let Some(code) = predicate.optional_text("predExpr") {
             let known = self.leaf(&cpp::normalize(&code), subject, is_builtin);
-            return known.unwrap_or_else(|| Check::unknown(subject, cpp::between(&code, "(", ")").unwrap_or(&code)));
+            return known.unwrap_or_else(|| {
+                Check::unknown(subject, cpp::between(&code, "(", ")").unwrap_or(&code))
+            });
         }
         let children = predicate.records("children");
         let kind = predicate.record("kind").map_or("", |kind| kind.name);

@@ -140,7 +140,8 @@ impl<'d> Reader<'d> {
         if callee.starts_with("SmallVector<Type") {
             let (count, element) = arguments.split_once(',')?;
             let tests = [count, element].map(|part| Some(cpp::member_of_self(part)?.1));
-            return (tests == [Some("getNumElements()"), Some("getElementType()")]).then(|| vec![Step::EachElement]);
+            return (tests == [Some("getNumElements()"), Some("getElementType()")])
+                .then(|| vec![Step::EachElement]);
         }
         let (inner, step) = match callee.rsplit_once('.') {
             Some((object, method)) => {

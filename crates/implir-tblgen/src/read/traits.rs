@@ -205,8 +205,13 @@ impl<'d> Reader<'d> {
             return Some(op.name.clone());
         }
         let name = snake_case(cpp::last_segment(class).strip_suffix("Op")?);
-        let dialects = class.rsplit_once("::").map_or([self.name.as_str(), "builtin"], |(scope, _)| [scope; 2]);
-        dialects.into_iter().map(|dialect| format!("{dialect}.{name}")).find(|name| (self.setting.has_op)(name))
+        let dialects = class
+            .rsplit_once("::")
+            .map_or([self.name.as_str(), "builtin"], |(scope, _)| [scope; 2]);
+        dialects
+            .into_iter()
+            .map(|dialect| format!("{dialect}.{name}"))
+            .find(|name| (self.setting.has_op)(name))
     }
 }
 

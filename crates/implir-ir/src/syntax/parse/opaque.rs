@@ -48,6 +48,18 @@ impl Parser<'_> {
         })
     }
 
+    /// Reads the `<...>` of the type or attribute `name`, which the text has left out.
+    pub(crate) fn opaque_body(&mut self, name: &str) -> Result<Opaque> {
+        let (dialect, mnemonic) = name.split_once('.').unwrap_or_default();
+        if self.context.dialect(dialect).is_none() && !self.context.allows_unregistered() {
+            let error = self.error(format_args!("`{name}` is not from a registered dialect"));
+            return Err(error.help("pass --allow-unregistered-dialect to keep it as text"));
+        }
+        let body = self.opaque(dialect, self.offset, self.offset)?;
+        let data = Name::from_bytes(&[mnemonic.as_bytes(), body.data.as_bytes()].concat());
+        Ok(Opaque { data, ..body })
+    }
+
     /// The offset after the token at `offset`. `open` holds the brackets that are not closed yet.
     fn skip_opaque_token(&self, offset: usize, open: &mut Vec<u8>, body: usize) -> Result<usize> {
         let byte = self.byte_at(offset);

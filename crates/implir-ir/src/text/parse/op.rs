@@ -285,7 +285,12 @@ impl<'s> OpParser<'s, '_> {
         self.attr_dict(state)?;
         for (slot, default) in kind.default_properties().iter().enumerate() {
             if stated[slot] != *default {
-                state.properties[slot] = stated[slot];
+                let other = std::mem::replace(&mut state.properties[slot], stated[slot]);
+                // Only C++ knows whether the slot is a native property, which an attribute may accompany.
+                if other != stated[slot] && kind.has_trait::<crate::traits::CppSyntax>() {
+                    let name = Name::new(kind.property_names()[slot]);
+                    state.attributes.extend(other.map(|value| (name, value)));
+                }
             }
         }
         Ok(())

@@ -1,5 +1,7 @@
 //! End-to-end tests. They share one binary, since linking is slow.
 
+mod affine;
+mod arith;
 mod compile_fail;
 mod driver;
 mod dsl;

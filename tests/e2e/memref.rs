@@ -5,34 +5,15 @@ use implir::dialects::memref::{
 };
 use implir::dialects::{context, gpu};
 use implir::prelude::*;
-use implir_tests::{opt, opt_error};
+use implir_tests::{check_refusals, check_round_trip, opt, opt_error};
 
 const MEMREF: &str = include_str!("data/memref.mlir");
 const GPU: &str = include_str!("data/gpu.mlir");
 
-/// Each case is a line of ops, which goes between `before` and `after`, and a line with the reason.
-#[track_caller]
-fn check_refusals(before: &str, cases: &str, after: &str) {
-    for case in cases.trim().split("\n\n") {
-        let (ops, reason) = case.split_once('\n').unwrap();
-        let errors = opt_error(&[], format!("{before}\n{ops}\n{after}"));
-        assert!(
-            errors.lines().next().unwrap().contains(reason),
-            "wanted {reason}, got {errors}"
-        );
-    }
-}
-
 #[test]
 fn every_op_prints_as_in_mlir_and_survives_the_generic_form() {
-    for text in [MEMREF, GPU] {
-        let flag = "--allow-unregistered-dialect";
-        assert_eq!(opt(&[flag], text), text);
-        assert_eq!(
-            opt(&[flag], &opt(&[flag, "--mlir-print-op-generic"], text)),
-            text
-        );
-    }
+    check_round_trip(MEMREF);
+    check_round_trip(GPU);
 }
 
 #[test]

@@ -54,3 +54,25 @@ pub fn opt_error(arguments: &[&str], input: impl AsRef<[u8]>) -> String {
     assert!(!run.succeeded, "it succeeded:\n{}", run.output);
     run.errors
 }
+
+/// Checks that `text` is printed as it stands, also after a trip through the generic form.
+#[track_caller]
+pub fn check_round_trip(text: &str) {
+    let flag = "--allow-unregistered-dialect";
+    assert_eq!(opt(&[flag], text), text);
+    let generic = opt(&[flag, "--mlir-print-op-generic"], text);
+    assert_eq!(opt(&[flag], &generic), text);
+}
+
+/// Each case is a line of ops, which goes between `before` and `after`, and a line with the reason.
+#[track_caller]
+pub fn check_refusals(before: &str, cases: &str, after: &str) {
+    for case in cases.trim().split("\n\n") {
+        let (ops, reason) = case.split_once('\n').unwrap();
+        let errors = opt_error(&[], format!("{before}\n{ops}\n{after}"));
+        assert!(
+            errors.lines().next().unwrap().contains(reason),
+            "wanted {reason}, got {errors}"
+        );
+    }
+}

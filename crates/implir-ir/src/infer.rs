@@ -228,9 +228,15 @@ pub(crate) fn verify_derived(op: Op<'_>) -> Result {
         if actual.is_empty() && field.arity == Arity::Optional {
             continue;
         }
-        let source = fields()
-            .enumerate()
-            .find(|(_, other)| other.name == derived.from);
+        let source = fields().enumerate().find(|(_, other)| other.name == derived.from);
+        let single = || match source {
+            Some((index, other)) if other.arity == Arity::One => values(index).types().next(),
+            Some(_) => None,
+            None => attribute_type(op.attr(derived.from)),
+        };
+        if derived.map.is_none() && field.arity == Arity::One && single() == actual.types().next() {
+            continue;
+        }
         let sources = match source {
             Some((index, _)) => values(index).type_list(),
             None => TypeList::from_iter(attribute_type(op.attr(derived.from))),

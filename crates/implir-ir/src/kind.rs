@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use std::sync::atomic::{AtomicU32, Ordering};
+
 use once_cell::sync::OnceCell;
 
 use crate::trait_table::TraitTable;
@@ -90,9 +92,19 @@ pub struct OpKind {
     regions: Box<[(TraitTable, BlockLimits)]>,
     /// The demands on the op's shape that its fields do not already enforce.
     shape: Box<[(ShapeRule, &'static str)]>,
-    verified: Box<[TraitUse]>,
+    /// Each with whether it looks only at the op's signature.
+    verified: Box<[(TraitUse, bool)]>,
+    has_checks_beyond_signature: bool,
+    /// Whether every operand field, and every result field, holds exactly one value.
+    pub(crate) has_single_fields: (bool, bool),
+    serial: u32,
     verified_after_regions: Box<[TraitUse]>,
     pub(crate) format: OnceCell<format::Compiled>,
+}
+
+fn next_serial() -> u32 {
+    static NEXT: AtomicU32 = AtomicU32::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
 impl OpKind {
@@ -115,7 +127,7 @@ impl OpKind {
             has_derived_types: false,
             regions: Box::default(),
             shape: Box::default(),
-            verified: Box::default(),
+            verified: Box::default(), has_checks_beyond_signature: false, has_single_fields: (false, false), serial: next_serial(),
             verified_after_regions: Box::default(),
             format: OnceCell::new(),
         }
@@ -161,6 +173,11 @@ impl OpKind {
                 .filter(|rule| !rule.is_guaranteed_by(def));
             open.map(|&rule| (rule, owner.name))
         });
+        let shape: Box<[_]> = shape.collect();
+        let verified = traits.in_verification_order(|def| def.verify.is_some());
+        let verified: Box<[_]> = verified.iter().map(|used| (*used, crate::traits::relates_only_types(used.def))).collect();
+        let verified_after_regions = traits.in_verification_order(|def| def.verify_regions.is_some());
+        let all_single = |fields: &[crate::ValueField]| fields.iter().all(|field| field.arity == crate::Arity::One);
         let mut values = def.operands.iter().chain(def.results);
         Self {
             id,
@@ -174,10 +191,14 @@ impl OpKind {
             result_segments_slot,
             has_derived_types: values.any(|field| field.derived.is_some()),
             regions: regions.collect(),
-            shape: shape.collect(),
-            verified: traits.in_verification_order(|def| def.verify.is_some()),
-            verified_after_regions: traits
-                .in_verification_order(|def| def.verify_regions.is_some()),
+            has_checks_beyond_signature: !shape.is_empty()
+                || verified.iter().any(|(_, by_signature)| !by_signature)
+                || !verified_after_regions.is_empty()
+                || def.hooks.verify.or(def.hooks.verify_regions).is_some()
+                || traits.has::<crate::traits::SymbolUserOpInterface>(),
+            has_single_fields: (all_single(def.operands), all_single(def.results)),
+            serial: next_serial(),
+            shape, verified, verified_after_regions,
             format: OnceCell::new(),
             traits,
         }
@@ -348,15 +369,35 @@ impl OpKind {
             .or_else(|| self.explain_first(Some(region_field), forbids))
     }
 
+    /// Tells it from the kinds of every other context too.
+    #[inline]
+    pub(crate) fn serial(&self) -> u32 {
+        self.serial
+    }
+
+    #[inline]
+    pub(crate) fn has_checks_beyond_signature(&self) -> bool {
+        self.has_checks_beyond_signature
+    }
+
     /// Runs the verifiers of the op's traits, structural ones first.
-    pub(crate) fn verify_traits(&self, op: Op<'_>) -> Result {
+    #[inline]
+    pub(crate) fn verify_traits(&self, op: Op<'_>, signature_passes: bool) -> Result {
         for &(rule, owner) in &self.shape {
             rule.verify(op, owner)?;
         }
-        for used in &self.verified {
-            used.def
-                .verify
-                .map_or(Ok(()), |verify| verify(op, used.params))?;
+        self.verify_traits_where(op, |by_signature| !(by_signature && signature_passes))
+    }
+
+    /// Runs only those that look at nothing but types and properties.
+    pub(crate) fn verify_signature_traits(&self, op: Op<'_>) -> Result {
+        self.verify_traits_where(op, |by_signature| by_signature)
+    }
+
+    #[inline]
+    fn verify_traits_where(&self, op: Op<'_>, wanted: impl Fn(bool) -> bool) -> Result {
+        for (used, _) in self.verified.iter().filter(|(_, by_signature)| wanted(*by_signature)) {
+            used.def.verify.map_or(Ok(()), |verify| verify(op, used.params))?;
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! `arith.constant`.
 
-use std::fmt::Write;
+
 
 use implir_ir::prelude::*;
 
@@ -59,15 +59,20 @@ pub(crate) fn make_constant(b: &mut Builder<'_>, value: Attr, ty: Type) -> Optio
 }
 
 pub(super) fn name(op: ConstantOp<'_>, namer: &mut Namer) {
-    let name = namer.start(0);
-    let written = match op.value().kind() {
-        AttrKind::Integer(value, Type::I1) => write!(name, "{}", !value.is_zero()),
-        AttrKind::Integer(value, ty) => match (value.to_i64(), ty.bit_width()) {
-            (Some(value), None) => write!(name, "c{value}"),
-            (Some(value), Some(width)) => write!(name, "c{value}_i{width}"),
-            (None, _) => write!(name, "c{}_{ty}", value.signed()),
-        },
-        _ => name.write_str("cst"),
+    let AttrKind::Integer(value, ty) = op.value().kind() else {
+        return namer.name(0, "cst");
     };
-    written.expect("a string takes any text");
+    match (value.to_i64(), ty.bit_width()) {
+        _ if *ty == Type::I1 => namer.name(0, if value.is_zero() { "false" } else { "true" }),
+        (None, _) => namer.name(0, &format!("c{}_{ty}", value.signed())),
+        (Some(value), width) => {
+            namer.name(0, "c");
+            let name = namer.append_number(value);
+            if let Some(width) = width {
+                name.push_str("_i");
+                namer.append_number(width.into());
+            }
+        }
+    }
+    
 }

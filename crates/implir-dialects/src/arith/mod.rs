@@ -124,9 +124,9 @@ dialect! {
     }
 
     /// An integer, a float, or a vector or tensor of numbers.
-    op ConstantOp "constant" [ConstantLike, Pure, AllTypesMatch<value, result>] {
+    op ConstantOp "constant" [ConstantLike, Pure] {
         attributes { value: TypedAttr }
-        results { result: AnyType }
+        results { result: AnyType = value }
         format "attr-dict $value"
         verify constant::verify
         fold |op, _| Some(op.value().into())

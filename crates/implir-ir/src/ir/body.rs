@@ -10,7 +10,7 @@ use crate::{Attr, KindId, Loc, Type};
 pub(crate) const NONE: u32 = u32::MAX;
 /// In [`OpData::block`], marks an erased op.
 const ERASED: u32 = u32::MAX - 1;
-/// In [`ValueData::number`], marks a block argument.
+/// In [`ValueData::owner`], marks a block argument.
 pub(super) const ARGUMENT: u32 = 1 << 31;
 /// Small, so that a run of insertions at one spot finds room for long.
 const ORDER_STEP: u32 = 16;
@@ -38,9 +38,8 @@ pub(super) struct OpData {
     pub loc: Loc,
     pub operands: Span,
     pub results: Span,
-    pub attributes: Option<Attr>,
     pub properties: u32,
-    /// Into [`Body::links`], or [`NONE`] for an op with neither regions nor successors.
+    /// Into [`Body::links`], or [`NONE`] for an op with no regions, successors or undeclared attributes.
     pub links: u32,
 }
 
@@ -67,16 +66,26 @@ pub(super) struct UseData {
 pub(super) struct ValueData {
     /// `None` once erased.
     pub ty: Option<Type>,
-    /// An op, a block, or [`NONE`] for a value that the parser has seen used but not defined.
+    /// An op; a slot of [`Body::arguments`]; or [`NONE`] if the parser has seen it used but not defined.
     pub owner: u32,
-    pub number: u32,
     pub first_use: u32,
+}
+
+impl ValueData {
+    #[inline]
+    pub fn defining_op(&self) -> Option<u32> {
+        (self.owner < ARGUMENT).then_some(self.owner)
+    }
+
+    #[inline]
+    pub fn argument_slot(&self) -> Option<u32> {
+        (self.owner >= ARGUMENT && self.owner != NONE).then_some(self.owner & !ARGUMENT)
+    }
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct ArgumentData {
-    pub value: u32,
-    pub loc: Loc,
+    pub value: u32, pub block: u32, pub loc: Loc,
 }
 
 pub(super) struct BlockData {
@@ -102,10 +111,13 @@ pub(super) struct RegionData {
     pub len: u32,
 }
 
-/// The regions and successors of one op.
+/// The entries of [`Body::links`] ahead of an op's regions.
+pub(super) const LINKS_HEADER: usize = 4;
+
+/// The parts that most ops lack.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Links<'a> {
-    pub region_body: u32,
+    pub region_body: u32, pub attributes: u32,
     pub regions: &'a [u32],
     pub successors: &'a [u32],
 }
@@ -119,7 +131,7 @@ pub(super) struct Body {
     pub blocks: Vec<BlockData>,
     pub regions: Vec<RegionData>,
     pub properties: Vec<Option<Attr>>,
-    /// Per op: region count, successor count, the regions' body, the regions, the successors.
+    /// Per op: region count, successor count, the regions' body, the attributes, the regions, the successors.
     pub links: Vec<u32>,
     pub revision: u64,
 }
@@ -185,20 +197,23 @@ impl Body {
         if op.links == NONE {
             return Links::default();
         }
-        let (header, rest) = self.links[op.links as usize..].split_at(3);
+        let (header, rest) = self.links[op.links as usize..].split_at(LINKS_HEADER);
         let (regions, rest) = rest.split_at(header[0] as usize);
         Links {
-            region_body: header[2],
+            region_body: header[2], attributes: header[3],
             regions,
             successors: &rest[..header[1] as usize],
         }
     }
 
+    #[inline]
+    pub fn attributes(&self, op: &OpData) -> Option<Attr> {
+        let raw = self.links(op).attributes;
+        (raw != 0).then(|| Attr::from_raw(raw))
+    }
+
     pub fn may_need_aliases(&self) -> bool {
-        let attributes = self
-            .ops
-            .iter()
-            .map(|op| op.attributes)
+        let attributes = self.ops.iter().map(|op| self.attributes(op))
             .chain(self.properties.iter().copied());
         attributes.flatten().any(|attr| attr.needs_alias())
             || self
@@ -209,13 +224,11 @@ impl Body {
     }
 
     #[inline]
-    pub fn new_value(&mut self, ty: Type, owner: u32, number: u32) -> u32 {
+    pub fn new_value(&mut self, ty: Type, owner: u32) -> u32 {
         let index = next_index(&self.values);
         self.values.push(ValueData {
             ty: Some(ty),
-            owner,
-            number,
-            first_use: NONE,
+            owner, first_use: NONE,
         });
         index
     }
@@ -388,6 +401,6 @@ mod tests {
     #[test]
     fn a_binary_op_with_its_uses_and_result_fits_the_memory_goal() {
         let bytes = size_of::<OpData>() + 2 * size_of::<UseData>() + size_of::<ValueData>();
-        assert!(bytes <= 120, "{bytes}");
+        assert!(bytes <= 96, "{bytes}");
     }
 }

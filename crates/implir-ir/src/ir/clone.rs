@@ -73,13 +73,14 @@ impl Ir {
         cloner.finish(self);
     }
 
-    /// Copies an op with empty regions and the given successors and location.
-    /// Give it its operands with [`Ir::set_operands`] before anything reads it.
+    /// Copies an op with empty regions, and the given operands, successors and location.
+    /// If the operands are not known yet, pass none and use [`Ir::set_operands`] before it is read.
     #[inline]
     pub fn clone_shell(
         &mut self,
         op: OpId,
         to: Position,
+        operands: &[ValueId],
         successors: &[BlockId],
         loc: Loc,
     ) -> OpId {
@@ -87,7 +88,8 @@ impl Ir {
         let (kind, attributes) = (view.kind().id(), view.attribute_dictionary());
         let (operand_count, region_count) = (view.operands().len(), view.regions().len());
         let results = view.results().type_list();
-        let properties = SmallVec::<[Option<Attr>; 8]>::from_slice(view.properties());
+        let mut properties = SmallVec::<[Option<Attr>; 8]>::new();
+        view.properties().iter().for_each(|property| properties.push(*property));
         let mut regions = SmallVec::<[RegionId; 2]>::new();
         if region_count > 0 {
             let body = self.body_for_regions(kind, to.body());
@@ -104,6 +106,7 @@ impl Ir {
             operand_count,
         };
         let copy = self.allocate(to.body(), &header);
+        self.fill_operands(copy, operands);
         self.link(copy, to);
         copy
     }
@@ -117,7 +120,7 @@ impl Cloner<'_> {
             .ids()
             .map(|block| self.mapping.block(block))
             .collect();
-        let copy = ir.clone_shell(op, to, &successors, view.loc());
+        let copy = ir.clone_shell(op, to, &[], &successors, view.loc());
         let (old, new) = (ir.op(op), ir.op(copy));
         self.mapping
             .values

@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicU32;
 
 use smallvec::SmallVec;
 
-use super::body::{ARGUMENT, Body, NONE, OpData, Span, next_index};
+use super::body::{Body, LINKS_HEADER, NONE, OpData, Span, next_index};
 use super::{BlockId, Ir, Mapping, OpId, OpState, Position, ROOT, RegionId, ValueId};
 use crate::traits::{IsolatedFromAbove, SymbolTable};
 use crate::{Attr, KindId, Loc, Name, Type};
@@ -60,9 +60,7 @@ impl Ir {
             start: next_index(&body.values),
             len: header.results.len() as u32,
         };
-        for (number, ty) in (0..).zip(header.results) {
-            body.new_value(*ty, index, number);
-        }
+        for ty in header.results { body.new_value(*ty, index); }
         let properties = next_index(&body.properties);
         for property in header.properties {
             body.properties.push(*property);
@@ -76,20 +74,16 @@ impl Ir {
             loc: header.loc,
             operands,
             results,
-            attributes: header.attributes,
             properties,
             links: NONE,
         });
         let op = OpId::new(body_id, index);
-        if !header.regions.is_empty() || !header.successors.is_empty() {
-            self.attach_links(op, header.regions, header.successors);
-        }
+        if !header.regions.is_empty() || !header.successors.is_empty() || header.attributes.is_some() { self.attach_links(op, header.regions, header.successors, header.attributes); }
         self.touch(op);
         op
     }
 
-    fn attach_links(&mut self, op: OpId, regions: &[RegionId], successors: &[BlockId]) {
-        let region_body = regions.first().map_or(op.body, |region| region.body);
+    fn attach_links(&mut self, op: OpId, regions: &[RegionId], successors: &[BlockId], attributes: Option<Attr>) { let region_body = regions.first().map_or(op.body, |region| region.body);
         for (number, region) in (0..).zip(regions) {
             assert_same_body(region_body, region.body);
             let data = &mut self.body_mut(region_body).regions[region.index as usize];
@@ -99,7 +93,7 @@ impl Ir {
         let body = self.body_mut(op.body);
         body.ops[op.index as usize].links = next_index(&body.links);
         body.links
-            .extend([regions.len() as u32, successors.len() as u32, region_body]);
+            .extend([regions.len() as u32, successors.len() as u32, region_body, attributes.map_or(0, Attr::raw)]);
         body.links.extend(regions.iter().map(|region| region.index));
         for successor in successors {
             assert_same_body(op.body, successor.body);
@@ -162,7 +156,7 @@ impl Ir {
 
     /// A value with no definition yet, to be replaced by [`Ir::resolve_placeholder`].
     pub(crate) fn placeholder(&mut self, body: u32, ty: Type) -> ValueId {
-        ValueId::new(body, self.body_mut(body).new_value(ty, NONE, 0))
+        ValueId::new(body, self.body_mut(body).new_value(ty, NONE))
     }
 
     pub(crate) fn resolve_placeholder(&mut self, placeholder: ValueId, value: ValueId) {
@@ -176,12 +170,7 @@ impl Ir {
     #[inline]
     fn release(&mut self, body_id: u32, slot: u32) {
         let value = self.body_mut(body_id).unlink_use(slot);
-        if self.changes.is_some() && value != NONE {
-            let data = self.body(body_id).values[value as usize];
-            if data.number & ARGUMENT == 0 && data.owner != NONE {
-                self.touch(OpId::new(body_id, data.owner));
-            }
-        }
+        if self.changes.is_some() && let Some(op) = self.body(body_id).values.get(value as usize).and_then(|data| data.defining_op()) { self.touch(OpId::new(body_id, op)); }
     }
 
     /// Changes one operand.
@@ -233,8 +222,8 @@ impl Ir {
     /// Makes every use of `old` a use of `new`.
     pub fn replace_uses(&mut self, old: ValueId, new: ValueId) {
         assert_same_body(old.body, new.body);
-        while old != new {
-            let body = self.body_mut(old.body);
+        if old == new { return; }
+ loop { let body = self.body_mut(old.body);
             let slot = body.value_mut(old.index).first_use;
             if slot == NONE {
                 break;
@@ -324,8 +313,11 @@ impl Ir {
             .copied()
             .filter(|(key, _)| *key != name);
         let entries: Vec<(Name, Attr)> = others.chain(value.map(|value| (name, value))).collect();
-        self.body_mut(op.body).op_mut(op.index).attributes =
-            (!entries.is_empty()).then(|| Attr::dictionary(entries));
+        let attributes = (!entries.is_empty()).then(|| Attr::dictionary(entries));
+        match view.data().links {
+            NONE => self.attach_links(op, &[], &[], attributes),
+            links => self.body_mut(op.body).links[links as usize + LINKS_HEADER - 1] = attributes.map_or(0, Attr::raw),
+        }
         self.touch(op);
     }
 
@@ -334,7 +326,7 @@ impl Ir {
         assert_same_body(op.body, block.body);
         let view = self.op(op);
         let old = view.successor(index).id();
-        let slot = view.data().links as usize + 3 + view.regions().len() + index;
+        let slot = view.data().links as usize + LINKS_HEADER + view.regions().len() + index;
         let body = self.body_mut(op.body);
         body.links[slot] = block.index;
         body.remove_edge(op.index, old.index);

@@ -92,10 +92,10 @@ impl Ir {
         if span.range().end != end {
             body.arguments
                 .extend_from_within(span.start as usize..span.range().end as usize);
-            span.start = end;
+            span.start = end; renumber_arguments(body, span);
         }
-        let value = body.new_value(ty, block.index, ARGUMENT | span.len);
-        body.arguments.push(ArgumentData { value, loc });
+        let value = body.new_value(ty, ARGUMENT | span.range().end);
+        body.arguments.push(ArgumentData { value, block: block.index, loc });
         body.block_mut(block.index).arguments = Span {
             len: span.len + 1,
             ..span
@@ -249,8 +249,8 @@ impl Ir {
 }
 
 fn renumber_arguments(body: &mut Body, span: Span) {
-    for (number, slot) in (0..).zip(span.range()) {
+    for slot in span.range() {
         let value = body.arguments[slot as usize].value;
-        body.values[value as usize].number = ARGUMENT | number;
+        body.values[value as usize].owner = ARGUMENT | slot;
     }
 }

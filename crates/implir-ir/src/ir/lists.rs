@@ -102,13 +102,14 @@ impl<'a> Values<'a> {
     /// Their ids, in a list that outlives an edit.
     #[inline]
     pub fn id_list(self) -> ValueList {
-        self.ids().collect()
+        // `collect` costs several times as much on a list this short.
+ let mut ids = ValueList::new(); self.ids().for_each(|id| ids.push(id)); ids
     }
 
     /// Their types, in a list that outlives an edit.
     #[inline]
     pub fn type_list(self) -> TypeList {
-        self.types().collect()
+        let mut types = TypeList::new(); self.types().for_each(|ty| types.push(ty)); types
     }
 
     /// The values in `range`, as far as there are any.

@@ -66,6 +66,8 @@ pub(crate) use body::NONE;
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use crate::builtin::ModuleOp;
 use crate::{Context, Loc, ResourceGroup};
 use body::Body;
@@ -192,7 +194,7 @@ impl Ir {
     /// Whether some type or attribute might be printed through an alias. A quick scan, which spares
     /// most modules the printer's dry run.
     pub(crate) fn may_need_aliases(&self) -> bool {
-        self.shared.is_some() || self.owned.iter().any(Body::may_need_aliases)
+        self.shared.is_some() || match self.owned.len() { ..256 => self.owned.iter().any(Body::may_need_aliases), _ => self.owned.par_iter().any(Body::may_need_aliases) }
     }
 
     /// The same for the body that `function` owns.

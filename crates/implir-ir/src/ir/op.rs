@@ -1,6 +1,7 @@
 //! Reading an op.
 
 use std::ops::Range;
+use std::sync::atomic::Ordering;
 
 use implir_ods::Arity;
 
@@ -197,9 +198,8 @@ impl<'a> Op<'a> {
     }
 
     /// Which operands belong to the declared operand field number `field`.
-    #[inline]
     pub fn operand_range(self, field: usize) -> Range<usize> {
-        let sizes = self.segment_sizes(self.kind.operand_segments_slot());
+ let sizes = self.segment_sizes(self.kind.operand_segments_slot());
         let arities = self.def().operands.iter().map(|field| field.arity);
         field_range(arities, sizes, self.data().operands.len as usize, field)
     }
@@ -207,16 +207,19 @@ impl<'a> Op<'a> {
     /// The operands of the declared operand field number `field`.
     #[inline]
     pub fn operand_field(self, field: usize) -> Values<'a> {
-        self.operands().slice(self.operand_range(field))
+        self.operands().slice(match self.kind.has_single_fields { (true, _) => field..field + 1, _ => self.operand_range(field) })
     }
 
     /// The results of the declared result field number `field`.
     #[inline]
     pub fn result_field(self, field: usize) -> Values<'a> {
+        self.results().slice(match self.kind.has_single_fields { (_, true) => field..field + 1, _ => self.result_range(field) })
+    }
+
+    fn result_range(self, field: usize) -> Range<usize> {
         let sizes = self.segment_sizes(self.kind.result_segments_slot());
         let arities = self.def().results.iter().map(|field| field.arity);
-        self.results()
-            .slice(field_range(arities, sizes, self.results().len(), field))
+        field_range(arities, sizes, self.results().len(), field)
     }
 
     /// The values of the operand or result field called `name`.
@@ -263,14 +266,13 @@ impl<'a> Op<'a> {
     /// The dictionary of the attributes that it does not declare, if it has any.
     #[inline]
     pub fn attribute_dictionary(self) -> Option<Attr> {
-        self.data().attributes
+        self.body.attributes(self.data())
     }
 
     /// The attributes that it does not declare, sorted by name.
     #[inline]
     pub fn attributes(self) -> &'static [(Name, Attr)] {
-        self.data()
-            .attributes
+        self.attribute_dictionary()
             .and_then(|all| all.as_dictionary())
             .unwrap_or_default()
     }
@@ -285,7 +287,7 @@ impl<'a> Op<'a> {
         } else {
             self.property(0).and_then(|properties| properties.get(name))
         };
-        declared.or_else(|| self.data().attributes?.get(name))
+        declared.or_else(|| self.attribute_dictionary()?.get(name))
     }
 
     /// The block that holds it. Only the outermost module has none.
@@ -346,6 +348,37 @@ impl<'a> Op<'a> {
     pub fn owns_body(self) -> bool {
         let links = self.body.links(self.data());
         !links.regions.is_empty() && links.region_body != self.id.body
+    }
+
+    /// Whether it has no regions, successors or undeclared attributes. It may say no wrongly.
+    #[inline]
+    pub(crate) fn is_plain(self) -> bool {
+        self.data().links == NONE
+    }
+
+    /// The common case of dominance, without making a view of each operand.
+    #[inline]
+    pub(crate) fn uses_only_earlier_values_of_its_block(self) -> bool {
+        let (body, data) = (self.body, self.data());
+        let order = body.order(data);
+        data.operands.range().all(|slot| {
+            let value = &body.values[body.uses[slot as usize].value as usize];
+            match value.defining_op() {
+                Some(op) => {
+                    let op = &body.ops[op as usize];
+                    op.block == data.block && op.order.load(Ordering::Relaxed) < order
+                }
+                None => value.argument_slot().is_some_and(|slot| body.arguments[slot as usize].block == data.block),
+            }
+        })
+    }
+
+    /// The ops in the body that it owns, in no particular order.
+    #[inline]
+    pub(crate) fn ops_of_body(self) -> impl Iterator<Item = Op<'a>> {
+        let region = self.region(0);
+        let live = (0..).zip(&region.body.ops).filter(|(_, data)| data.is_live());
+        live.map(move |(index, _)| Op::new(self.ir, region.body, OpId::new(region.id().body, index)))
     }
 
     /// An upper bound on the ops in the body that it owns, for sharing out work.

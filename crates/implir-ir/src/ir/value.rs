@@ -1,6 +1,6 @@
 //! Reading a value and its uses.
 
-use super::body::{ARGUMENT, Body, NONE, ValueData};
+use super::body::{Body, NONE, ValueData};
 use super::{Block, BlockId, Ir, Op, OpId, Region, ValueId, stale};
 use crate::{Loc, Type};
 
@@ -76,31 +76,31 @@ impl<'a> Value<'a> {
     /// Whether it is a block argument rather than a result.
     #[inline]
     pub fn is_argument(self) -> bool {
-        self.data().number & ARGUMENT != 0
+        self.data().argument_slot().is_some()
     }
 
     /// Its position among its op's results or its block's arguments.
     #[inline]
     pub fn number(self) -> usize {
-        (self.data().number & !ARGUMENT) as usize
+        (match self.data().argument_slot() {
+            Some(slot) => slot - self.body.block(self.body.arguments[slot as usize].block).arguments.start,
+            None => self.id.index - self.body.op(self.data().owner).results.start,
+        }) as usize
     }
 
     /// The op that it is a result of.
     #[inline]
     pub fn defining_op(self) -> Option<Op<'a>> {
-        let owner = self.data().owner;
-        (!self.is_argument() && owner != NONE)
-            .then(|| Op::new(self.ir, self.body, OpId::new(self.id.body, owner)))
+        let owner = self.data().defining_op()?;
+ Some(Op::new(self.ir, self.body, OpId::new(self.id.body, owner)))
     }
 
     /// The block that it is an argument of, or that holds its op.
     #[inline]
     pub fn parent_block(self) -> Block<'a> {
-        let owner = self.data().owner;
-        let block = if self.is_argument() {
-            owner
-        } else {
-            self.body.op(owner).block
+        let block = match self.data().argument_slot() {
+            Some(slot) => self.body.arguments[slot as usize].block,
+            None => self.body.op(self.data().owner).block,
         };
         Block::new(self.ir, self.body, BlockId::new(self.id.body, block))
     }
@@ -113,12 +113,9 @@ impl<'a> Value<'a> {
 
     /// Where it came from.
     pub fn loc(self) -> Loc {
-        let owner = self.data().owner;
-        if self.is_argument() {
-            let arguments = self.body.block(owner).arguments;
-            self.body.arguments[arguments.start as usize + self.number()].loc
-        } else {
-            self.body.op(owner).loc
+        match self.data().argument_slot() {
+            Some(slot) => self.body.arguments[slot as usize].loc,
+            None => self.body.op(self.data().owner).loc,
         }
     }
 

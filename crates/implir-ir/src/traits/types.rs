@@ -1,7 +1,7 @@
 //! Traits that relate the types of an op's operands and results.
 
 use super::quoted;
-use crate::{DYNAMIC, Op, OpState, Param, Result, Type, TypeList, op_trait};
+use crate::{DYNAMIC, Op, OpState, Param, Result, Trait, TraitDef, Type, TypeList, op_trait};
 
 op_trait! {
     /// All operands have one type.
@@ -77,6 +77,20 @@ op_trait! {
         /// Whether it can convert values of the types `inputs` to `outputs`.
         fn can_convert(inputs: &[Type], outputs: &[Type]) -> bool;
     }
+}
+
+/// Whether a trait's verifier looks at nothing but an op's types and properties.
+pub(crate) fn relates_only_types(def: &TraitDef) -> bool {
+    [
+        SameTypeOperands::DEF,
+        SameOperandsAndResultShape::DEF,
+        SameOperandsAndResultElementType::DEF,
+        SameOperandsAndResultType::DEF,
+        AllTypesMatch::DEF,
+        Elementwise::DEF,
+        CastOpInterface::DEF,
+    ]
+    .contains(&def)
 }
 
 fn all_types(op: Op<'_>) -> impl Iterator<Item = Type> + Clone + '_ {

@@ -94,6 +94,11 @@ pub struct FunctionType {
 macro_rules! fixed_types {
     ($($index:literal $name:ident $text:literal $kind:ident $fields:tt;)*) => {
         impl Type {
+    #[inline]
+    pub(crate) fn raw(self) -> u32 {
+        self.0.get()
+    }
+
             $(#[doc = concat!("`", $text, "`.")] pub const $name: Type = Type(fixed_id($index));)*
 
             /// The spelling of a common scalar type.

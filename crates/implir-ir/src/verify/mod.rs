@@ -6,6 +6,7 @@
 
 mod fields;
 mod regions;
+mod signatures;
 
 use rayon::prelude::*;
 

@@ -1,6 +1,7 @@
 //! The walk that runs each op's checks, and checks blocks, dominance and isolation on the way.
 
 use super::fields;
+use super::signatures::Signatures;
 use crate::traits::{IsolatedFromAbove, NoTerminator, SymbolUserOpInterface, Terminator};
 use crate::{
     Block, Cfg, Diagnostic, IdMap, Op, OpId, Region, RegionId, Result, SymbolTables, Value,
@@ -25,6 +26,8 @@ pub(super) struct Verifier<'s> {
     /// Kept until the rest has passed: a misplaced use is often the symptom of another fault.
     misuse: Option<Diagnostic>,
     in_function: bool,
+    /// Whether every op in the function is known to pass the checks of its signature.
+    signatures_pass: bool,
 }
 
 impl<'s> Verifier<'s> {
@@ -35,7 +38,7 @@ impl<'s> Verifier<'s> {
             depth_of: IdMap::default(),
             hidden: 0,
             misuse: None,
-            in_function: false,
+            in_function: false, signatures_pass: false,
         }
     }
 
@@ -44,7 +47,13 @@ impl<'s> Verifier<'s> {
         self.open.clear();
         self.depth_of.clear();
         (self.hidden, self.misuse, self.in_function) = (0, None, true);
-        function.walk().skip(1).try_for_each(fields::verify)?;
+        self.signatures_pass = Signatures::with(|known| {
+            known.passes(function) && function.ops_of_body().all(|op| known.passes(op))
+        });
+        // Only a function with a fault takes the slow way, which finds the first in the right order.
+        if !self.signatures_pass {
+            function.walk().try_for_each(fields::verify)?;
+        }
         self.op(function)?;
         self.misuse.take().map_or(Ok(()), Err)
     }
@@ -77,8 +86,8 @@ impl<'s> Verifier<'s> {
         let Some(def) = kind.def() else {
             return self.regions(op);
         };
-        kind.verify_traits(op)?;
-        if kind.has_derived_types() {
+        kind.verify_traits(op, self.signatures_pass)?;
+ if kind.has_derived_types() && !self.signatures_pass {
             infer::verify_derived(op)?;
         }
         def.hooks.verify.map_or(Ok(()), |verify| verify(op))?;
@@ -165,8 +174,13 @@ impl<'s> Verifier<'s> {
             .is_none_or(|cfg| cfg.is_reachable(block.id()));
         for op in block.ops() {
             self.open[depth].at = Some(op.id());
-            for (index, value) in op.operands().iter().enumerate() {
-                self.operand(op, block, index, value, reachable);
+            if !op.uses_only_earlier_values_of_its_block() {
+                for (index, value) in op.operands().iter().enumerate() {
+                    self.operand(op, block, index, value, reachable);
+                }
+            }
+            if self.signatures_pass && op.is_plain() && !op.kind().has_checks_beyond_signature() {
+                continue;
             }
             if op != last && !op.successors().is_empty() {
                 let message = "operation with block successors must terminate its parent block";

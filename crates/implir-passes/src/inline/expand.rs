@@ -139,16 +139,11 @@ impl<'l> Expander<'l> {
                     is_late,
                 } => {
                     let loc = frame.inlined_at.apply(ir.context(), ir.op(*op).loc());
-                    let successors: SmallVec<[BlockId; 2]> = template
-                        .slots(successors)
-                        .filter_map(|slot| self.blocks[blocks + slot])
-                        .collect();
-                    let copy = ir.clone_shell(*op, *cursor, &successors, loc);
-                    if *is_late {
-                        self.pending.push(Pending::Operands(copy, operands.clone()));
-                    } else {
-                        ir.set_operands(copy, &self.read(template, values, operands));
-                    }
+                    let mut targets = SmallVec::<[BlockId; 2]>::new();
+    template.slots(successors).filter_map(|slot| self.blocks[blocks + slot]).for_each(|block| targets.push(block));
+    let known = self.read(template, values, if *is_late { &(0..0) } else { operands });
+    let copy = ir.clone_shell(*op, *cursor, &known, &targets, loc);
+    if *is_late { self.pending.push(Pending::Operands(copy, operands.clone())); }
                     self.write(values + *results as usize, ir.op(copy).results().ids());
                     copied = Some(copy);
                 }
@@ -202,10 +197,8 @@ impl<'l> Expander<'l> {
 
     #[inline]
     fn read(&self, template: &Template, base: usize, slots: &Range<u32>) -> ValueList {
-        template
-            .slots(slots)
-            .map(|slot| self.values[base + slot].expect("the value was made"))
-            .collect()
+        let mut values = ValueList::new();
+   template.slots(slots).for_each(|slot| values.push(self.values[base + slot].expect("the value was made"))); values
     }
 
     #[inline]

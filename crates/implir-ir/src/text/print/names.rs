@@ -30,6 +30,12 @@ impl Namer {
         &mut self.text
     }
 
+    /// Appends a number to the name that was started last.
+    pub fn append_number(&mut self, number: i64) -> &mut String {
+        self.text.push_str(itoa::Buffer::new().format(number));
+        &mut self.text
+    }
+
     fn suggestion(&self, position: usize) -> &str {
         let end = self
             .starts
@@ -39,13 +45,14 @@ impl Namer {
     }
 }
 
+/// A name is made once and written at each use, most often as one eight-byte copy.
 #[derive(Clone, Copy, Default)]
 enum Label {
     /// The value is not defined in what is being printed.
     #[default]
     Unknown,
-    Number(u32),
-    Argument(u32),
+    /// The text, with its `%`, and its length.
+    Short([u8; 8], u8),
     /// An index into [`Names::spans`].
     Text(u32),
 }
@@ -221,27 +228,52 @@ impl Names {
         }
     }
 
+    #[inline]
     fn next_number(&mut self) -> Label {
         self.counters.value += 1;
-        Label::Number(self.counters.value - 1)
+        self.numbered("%", self.counters.value - 1)
     }
 
     fn next_argument(&mut self) -> Label {
         self.counters.argument += 1;
-        Label::Argument(self.counters.argument - 1)
+        self.numbered("%arg", self.counters.argument - 1)
+    }
+
+    #[inline]
+    fn numbered(&mut self, prefix: &str, mut number: u32) -> Label {
+        let len = prefix.len() + number.checked_ilog10().unwrap_or(0) as usize + 1;
+        let mut bytes = [0; 8];
+        if len > bytes.len() {
+            let start = self.text.len() as u32;
+            self.text.push_str(&prefix[1..]);
+            self.text.push_str(itoa::Buffer::new().format(number));
+            self.spans.push(start..self.text.len() as u32);
+            return Label::Text(self.spans.len() as u32 - 1);
+        }
+        bytes[..prefix.len()].copy_from_slice(prefix.as_bytes());
+        for digit in bytes[prefix.len()..len].iter_mut().rev() {
+            *digit = b'0' + (number % 10) as u8;
+            number /= 10;
+        }
+        Label::Short(bytes, len as u8)
     }
 
     #[inline]
     fn name_results(&mut self, op: Op<'_>) {
         let results = op.results();
-        if results.is_empty() {
-            return;
+        let hook = op.kind().def().and_then(|def| def.hooks.result_names).filter(|_| !self.generic);
+        match (results.len(), hook) {
+            (0, _) => {}
+            (1, None) => self.values[op.result(0).id()] = ValueName { label: self.next_number(), member: NONE },
+            _ => self.name_groups(op, hook),
         }
+    }
+
+    fn name_groups(&mut self, op: Op<'_>, hook: Option<fn(Op<'_>, &mut Namer)>) {
+        let results = op.results();
         self.namer.starts.clear();
         self.namer.text.clear();
-        if let Some(hook) = op.kind().def().and_then(|def| def.hooks.result_names)
-            && !self.generic
-        {
+        if let Some(hook) = hook {
             hook(op, &mut self.namer);
         }
         let (mut start, mut position) = (0, 0);
@@ -282,7 +314,7 @@ impl Names {
             Some(b'0'..=b'9') => self.text.push('_'),
             Some(_) => {}
         }
-        if suggestion.bytes().all(allowed) {
+        if suggestion.bytes().fold(true, |all, byte| all & allowed(byte)) {
             self.text.push_str(suggestion);
         } else {
             for byte in suggestion.bytes() {
@@ -341,6 +373,7 @@ impl Names {
     }
 
     fn release(&mut self, kept: usize) {
+ if kept == 0 && self.taken.capacity() <= 16 * self.in_scope.len() { self.taken.clear(); self.in_scope.clear(); }
         for index in self.in_scope.drain(kept..) {
             let hash = self
                 .hasher
@@ -362,13 +395,11 @@ impl Names {
     pub fn write_label(&self, value: ValueId, out: &mut Printer<'_>) -> Option<u32> {
         let name = self.values[value];
         match name.label {
-            Label::Number(number) => {
-                out.text("%");
-                out.integer(number.into());
-            }
-            Label::Argument(number) => {
-                out.text("%arg");
-                out.integer(number.into());
+            Label::Short(bytes, len) => {
+                let buffer = out.buffer();
+                let end = buffer.len() + usize::from(len);
+                buffer.extend_from_slice(&bytes);
+                buffer.truncate(end);
             }
             Label::Text(index) => {
                 out.text("%");

@@ -74,9 +74,9 @@ impl OpPrinter<'_> {
 
     #[inline]
     fn op_name(&mut self, name: &str) {
-        let short = name
-            .strip_prefix(self.default_dialect)
-            .and_then(|rest| rest.strip_prefix('.'));
+        let prefix = self.default_dialect;
+        let is_prefixed = name.as_bytes().get(prefix.len()) == Some(&b'.') && name.starts_with(prefix);
+        let short = is_prefixed.then(|| &name[prefix.len() + 1..]);
         self.text(short.filter(|short| !short.contains('.')).unwrap_or(name));
     }
 

@@ -1,9 +1,10 @@
 //! `implir-opt`: reads MLIR text, runs passes and writes MLIR text.
 
-/// Faster than the system allocator on the many small arenas of a large module.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod huge_pages;
 
 fn main() -> std::process::ExitCode {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    huge_pages::HugePages::prepare();
     implir_opt::Driver::new("implir-opt").main()
 }

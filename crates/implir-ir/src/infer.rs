@@ -228,7 +228,9 @@ pub(crate) fn verify_derived(op: Op<'_>) -> Result {
         if actual.is_empty() && field.arity == Arity::Optional {
             continue;
         }
-        let source = fields().enumerate().find(|(_, other)| other.name == derived.from);
+        let source = fields()
+            .enumerate()
+            .find(|(_, other)| other.name == derived.from);
         let single = || match source {
             Some((index, other)) if other.arity == Arity::One => values(index).types().next(),
             Some(_) => None,

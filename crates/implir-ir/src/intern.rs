@@ -98,7 +98,7 @@ impl<T, F> Interner<T, F> {
 }
 
 /// The table reads both ends of a 64-bit hash.
-fn widen(hash: u32) -> u64 {
+pub(crate) fn widen(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
 

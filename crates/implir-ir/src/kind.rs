@@ -127,7 +127,10 @@ impl OpKind {
             has_derived_types: false,
             regions: Box::default(),
             shape: Box::default(),
-            verified: Box::default(), has_checks_beyond_signature: false, has_single_fields: (false, false), serial: next_serial(),
+            verified: Box::default(),
+            has_checks_beyond_signature: false,
+            has_single_fields: (false, false),
+            serial: next_serial(),
             verified_after_regions: Box::default(),
             format: OnceCell::new(),
         }
@@ -175,9 +178,15 @@ impl OpKind {
         });
         let shape: Box<[_]> = shape.collect();
         let verified = traits.in_verification_order(|def| def.verify.is_some());
-        let verified: Box<[_]> = verified.iter().map(|used| (*used, crate::traits::relates_only_types(used.def))).collect();
-        let verified_after_regions = traits.in_verification_order(|def| def.verify_regions.is_some());
-        let all_single = |fields: &[crate::ValueField]| fields.iter().all(|field| field.arity == crate::Arity::One);
+        let verified: Box<[_]> = verified
+            .iter()
+            .map(|used| (*used, crate::traits::relates_only_types(used.def)))
+            .collect();
+        let verified_after_regions =
+            traits.in_verification_order(|def| def.verify_regions.is_some());
+        let all_single = |fields: &[crate::ValueField]| {
+            fields.iter().all(|field| field.arity == crate::Arity::One)
+        };
         let mut values = def.operands.iter().chain(def.results);
         Self {
             id,
@@ -198,7 +207,9 @@ impl OpKind {
                 || traits.has::<crate::traits::SymbolUserOpInterface>(),
             has_single_fields: (all_single(def.operands), all_single(def.results)),
             serial: next_serial(),
-            shape, verified, verified_after_regions,
+            shape,
+            verified,
+            verified_after_regions,
             format: OnceCell::new(),
             traits,
         }
@@ -396,8 +407,14 @@ impl OpKind {
 
     #[inline]
     fn verify_traits_where(&self, op: Op<'_>, wanted: impl Fn(bool) -> bool) -> Result {
-        for (used, _) in self.verified.iter().filter(|(_, by_signature)| wanted(*by_signature)) {
-            used.def.verify.map_or(Ok(()), |verify| verify(op, used.params))?;
+        for (used, _) in self
+            .verified
+            .iter()
+            .filter(|(_, by_signature)| wanted(*by_signature))
+        {
+            used.def
+                .verify
+                .map_or(Ok(()), |verify| verify(op, used.params))?;
         }
         Ok(())
     }

@@ -4,16 +4,15 @@
 //! themselves spread their size classes over them, and took twice the memory.
 
 use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-/// glibc's heaps are this large, and aligned to it.
-const HEAP_BYTES: usize = 64 << 20;
-const HUGE_PAGE_BYTES: usize = 2 << 20;
+const PAGE: usize = 4 << 10;
+const HUGE_PAGE: usize = 2 << 20;
+/// Heaps grow by this much, so that huge pages fit. Only pages that are touched count.
+const HEAP_STEP: usize = 3 * HUGE_PAGE;
 
-thread_local! {
-    /// The last stretch of addresses that this thread asked huge pages for.
-    static ADVISED: Cell<usize> = const { Cell::new(0) };
-}
+/// The huge pages that allocations have reached, in a direct-mapped table.
+static REACHED: [AtomicUsize; 512] = [const { AtomicUsize::new(0) }; 512];
 
 pub struct HugePages;
 
@@ -21,17 +20,22 @@ pub struct HugePages;
 static ALLOCATOR: HugePages = HugePages;
 
 impl HugePages {
-    /// Makes heaps grow in steps that huge pages fit into. Only pages that are touched count.
     pub fn prepare() {
         // SAFETY: this only sets a parameter of malloc, under malloc's own lock.
-        unsafe { libc::mallopt(libc::M_TOP_PAD, HEAP_BYTES as i32) };
+        unsafe { libc::mallopt(libc::M_TOP_PAD, HEAP_STEP as i32) };
     }
 
+    /// Asks for huge pages under a large block, and ahead of a heap that has grown.
     #[inline]
     fn advise(block: *mut u8, size: usize) -> *mut u8 {
-        let start = block.addr() / HEAP_BYTES * HEAP_BYTES;
-        if size >= HUGE_PAGE_BYTES || ADVISED.replace(start) != start {
-            let len = (block.addr() + size - start).next_multiple_of(HEAP_BYTES);
+        let (start, end) = (block.addr() / PAGE * PAGE, block.addr() + size);
+        let reached = &REACHED[end / HUGE_PAGE % REACHED.len()];
+        if size >= HUGE_PAGE || reached.load(Ordering::Relaxed) != end / HUGE_PAGE {
+            reached.store(end / HUGE_PAGE, Ordering::Relaxed);
+            let (start, len) = match size {
+                HUGE_PAGE.. => (start, end - start),
+                _ => (start / HUGE_PAGE * HUGE_PAGE, HEAP_STEP + HUGE_PAGE),
+            };
             // SAFETY: the advice changes no contents, and passes over what is not mapped.
             unsafe { libc::madvise(block.with_addr(start).cast(), len, libc::MADV_HUGEPAGE) };
         }

@@ -1,7 +1,5 @@
 //! `arith.constant`.
 
-
-
 use implir_ir::prelude::*;
 
 use super::ConstantOp;
@@ -74,5 +72,4 @@ pub(super) fn name(op: ConstantOp<'_>, namer: &mut Namer) {
             }
         }
     }
-    
 }

@@ -1,6 +1,15 @@
 //! Types and attributes as one graph, and the facts about it that are kept with each node.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use crate::{Attr, AttrKind, HashSet, Location, Name, Opaque, Type, TypeKind};
+
+static ANY_ALIAS: AtomicBool = AtomicBool::new(false);
+
+/// Whether any type or attribute that was ever interned needs an alias.
+pub(crate) fn anything_needs_alias() -> bool {
+    ANY_ALIAS.load(Ordering::Relaxed)
+}
 
 /// A tuple with more members than this is printed through an alias.
 const MAX_INLINE_TUPLE: usize = 16;
@@ -95,6 +104,9 @@ impl Facts {
     }
 
     fn behind_alias(self, prefix: Option<&str>) -> Facts {
+        if self.needs_alias || prefix.is_some() {
+            ANY_ALIAS.store(true, Ordering::Relaxed);
+        }
         match prefix {
             Some(_) => Facts {
                 needs_alias: true,

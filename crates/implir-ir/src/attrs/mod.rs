@@ -19,7 +19,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 pub(crate) use dense::scalar_size;
 pub use dense::{DenseElements, DenseStrings, SparseElements};
 pub use dense_array::DenseArray;
-pub(crate) use facts::{Facts, Node};
+pub(crate) use facts::{Facts, Node, anything_needs_alias};
 pub(crate) use float::Magnitude;
 pub use float::{ApFloat, Rounding};
 pub use int::ApInt;

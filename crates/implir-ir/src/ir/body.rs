@@ -85,7 +85,9 @@ impl ValueData {
 
 #[derive(Clone, Copy)]
 pub(super) struct ArgumentData {
-    pub value: u32, pub block: u32, pub loc: Loc,
+    pub value: u32,
+    pub block: u32,
+    pub loc: Loc,
 }
 
 pub(super) struct BlockData {
@@ -117,7 +119,8 @@ pub(super) const LINKS_HEADER: usize = 4;
 /// The parts that most ops lack.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Links<'a> {
-    pub region_body: u32, pub attributes: u32,
+    pub region_body: u32,
+    pub attributes: u32,
     pub regions: &'a [u32],
     pub successors: &'a [u32],
 }
@@ -200,7 +203,8 @@ impl Body {
         let (header, rest) = self.links[op.links as usize..].split_at(LINKS_HEADER);
         let (regions, rest) = rest.split_at(header[0] as usize);
         Links {
-            region_body: header[2], attributes: header[3],
+            region_body: header[2],
+            attributes: header[3],
             regions,
             successors: &rest[..header[1] as usize],
         }
@@ -213,7 +217,10 @@ impl Body {
     }
 
     pub fn may_need_aliases(&self) -> bool {
-        let attributes = self.ops.iter().map(|op| self.attributes(op))
+        let attributes = self
+            .ops
+            .iter()
+            .map(|op| self.attributes(op))
             .chain(self.properties.iter().copied());
         attributes.flatten().any(|attr| attr.needs_alias())
             || self
@@ -228,7 +235,8 @@ impl Body {
         let index = next_index(&self.values);
         self.values.push(ValueData {
             ty: Some(ty),
-            owner, first_use: NONE,
+            owner,
+            first_use: NONE,
         });
         index
     }

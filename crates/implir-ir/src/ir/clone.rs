@@ -89,7 +89,9 @@ impl Ir {
         let (operand_count, region_count) = (view.operands().len(), view.regions().len());
         let results = view.results().type_list();
         let mut properties = SmallVec::<[Option<Attr>; 8]>::new();
-        view.properties().iter().for_each(|property| properties.push(*property));
+        view.properties()
+            .iter()
+            .for_each(|property| properties.push(*property));
         let mut regions = SmallVec::<[RegionId; 2]>::new();
         if region_count > 0 {
             let body = self.body_for_regions(kind, to.body());

@@ -60,7 +60,9 @@ impl Ir {
             start: next_index(&body.values),
             len: header.results.len() as u32,
         };
-        for ty in header.results { body.new_value(*ty, index); }
+        for ty in header.results {
+            body.new_value(*ty, index);
+        }
         let properties = next_index(&body.properties);
         for property in header.properties {
             body.properties.push(*property);
@@ -78,12 +80,24 @@ impl Ir {
             links: NONE,
         });
         let op = OpId::new(body_id, index);
-        if !header.regions.is_empty() || !header.successors.is_empty() || header.attributes.is_some() { self.attach_links(op, header.regions, header.successors, header.attributes); }
+        if !header.regions.is_empty()
+            || !header.successors.is_empty()
+            || header.attributes.is_some()
+        {
+            self.attach_links(op, header.regions, header.successors, header.attributes);
+        }
         self.touch(op);
         op
     }
 
-    fn attach_links(&mut self, op: OpId, regions: &[RegionId], successors: &[BlockId], attributes: Option<Attr>) { let region_body = regions.first().map_or(op.body, |region| region.body);
+    fn attach_links(
+        &mut self,
+        op: OpId,
+        regions: &[RegionId],
+        successors: &[BlockId],
+        attributes: Option<Attr>,
+    ) {
+        let region_body = regions.first().map_or(op.body, |region| region.body);
         for (number, region) in (0..).zip(regions) {
             assert_same_body(region_body, region.body);
             let data = &mut self.body_mut(region_body).regions[region.index as usize];
@@ -92,8 +106,12 @@ impl Ir {
         }
         let body = self.body_mut(op.body);
         body.ops[op.index as usize].links = next_index(&body.links);
-        body.links
-            .extend([regions.len() as u32, successors.len() as u32, region_body, attributes.map_or(0, Attr::raw)]);
+        body.links.extend([
+            regions.len() as u32,
+            successors.len() as u32,
+            region_body,
+            attributes.map_or(0, Attr::raw),
+        ]);
         body.links.extend(regions.iter().map(|region| region.index));
         for successor in successors {
             assert_same_body(op.body, successor.body);
@@ -170,7 +188,15 @@ impl Ir {
     #[inline]
     fn release(&mut self, body_id: u32, slot: u32) {
         let value = self.body_mut(body_id).unlink_use(slot);
-        if self.changes.is_some() && let Some(op) = self.body(body_id).values.get(value as usize).and_then(|data| data.defining_op()) { self.touch(OpId::new(body_id, op)); }
+        if self.changes.is_some()
+            && let Some(op) = self
+                .body(body_id)
+                .values
+                .get(value as usize)
+                .and_then(|data| data.defining_op())
+        {
+            self.touch(OpId::new(body_id, op));
+        }
     }
 
     /// Changes one operand.
@@ -222,8 +248,11 @@ impl Ir {
     /// Makes every use of `old` a use of `new`.
     pub fn replace_uses(&mut self, old: ValueId, new: ValueId) {
         assert_same_body(old.body, new.body);
-        if old == new { return; }
- loop { let body = self.body_mut(old.body);
+        if old == new {
+            return;
+        }
+        loop {
+            let body = self.body_mut(old.body);
             let slot = body.value_mut(old.index).first_use;
             if slot == NONE {
                 break;
@@ -316,7 +345,10 @@ impl Ir {
         let attributes = (!entries.is_empty()).then(|| Attr::dictionary(entries));
         match view.data().links {
             NONE => self.attach_links(op, &[], &[], attributes),
-            links => self.body_mut(op.body).links[links as usize + LINKS_HEADER - 1] = attributes.map_or(0, Attr::raw),
+            links => {
+                self.body_mut(op.body).links[links as usize + LINKS_HEADER - 1] =
+                    attributes.map_or(0, Attr::raw)
+            }
         }
         self.touch(op);
     }

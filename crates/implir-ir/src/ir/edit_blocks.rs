@@ -92,10 +92,15 @@ impl Ir {
         if span.range().end != end {
             body.arguments
                 .extend_from_within(span.start as usize..span.range().end as usize);
-            span.start = end; renumber_arguments(body, span);
+            span.start = end;
+            renumber_arguments(body, span);
         }
         let value = body.new_value(ty, ARGUMENT | span.range().end);
-        body.arguments.push(ArgumentData { value, block: block.index, loc });
+        body.arguments.push(ArgumentData {
+            value,
+            block: block.index,
+            loc,
+        });
         body.block_mut(block.index).arguments = Span {
             len: span.len + 1,
             ..span

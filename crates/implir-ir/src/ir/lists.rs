@@ -103,13 +103,17 @@ impl<'a> Values<'a> {
     #[inline]
     pub fn id_list(self) -> ValueList {
         // `collect` costs several times as much on a list this short.
- let mut ids = ValueList::new(); self.ids().for_each(|id| ids.push(id)); ids
+        let mut ids = ValueList::new();
+        self.ids().for_each(|id| ids.push(id));
+        ids
     }
 
     /// Their types, in a list that outlives an edit.
     #[inline]
     pub fn type_list(self) -> TypeList {
-        let mut types = TypeList::new(); self.types().for_each(|ty| types.push(ty)); types
+        let mut types = TypeList::new();
+        self.types().for_each(|ty| types.push(ty));
+        types
     }
 
     /// The values in `range`, as far as there are any.

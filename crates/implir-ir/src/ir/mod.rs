@@ -66,8 +66,6 @@ pub(crate) use body::NONE;
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use crate::builtin::ModuleOp;
 use crate::{Context, Loc, ResourceGroup};
 use body::Body;
@@ -194,7 +192,8 @@ impl Ir {
     /// Whether some type or attribute might be printed through an alias. A quick scan, which spares
     /// most modules the printer's dry run.
     pub(crate) fn may_need_aliases(&self) -> bool {
-        self.shared.is_some() || match self.owned.len() { ..256 => self.owned.iter().any(Body::may_need_aliases), _ => self.owned.par_iter().any(Body::may_need_aliases) }
+        crate::attrs::anything_needs_alias()
+            && (self.shared.is_some() || self.owned.iter().any(Body::may_need_aliases))
     }
 
     /// The same for the body that `function` owns.

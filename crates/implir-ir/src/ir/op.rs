@@ -199,7 +199,7 @@ impl<'a> Op<'a> {
 
     /// Which operands belong to the declared operand field number `field`.
     pub fn operand_range(self, field: usize) -> Range<usize> {
- let sizes = self.segment_sizes(self.kind.operand_segments_slot());
+        let sizes = self.segment_sizes(self.kind.operand_segments_slot());
         let arities = self.def().operands.iter().map(|field| field.arity);
         field_range(arities, sizes, self.data().operands.len as usize, field)
     }
@@ -207,13 +207,19 @@ impl<'a> Op<'a> {
     /// The operands of the declared operand field number `field`.
     #[inline]
     pub fn operand_field(self, field: usize) -> Values<'a> {
-        self.operands().slice(match self.kind.has_single_fields { (true, _) => field..field + 1, _ => self.operand_range(field) })
+        self.operands().slice(match self.kind.has_single_fields {
+            (true, _) => field..field + 1,
+            _ => self.operand_range(field),
+        })
     }
 
     /// The results of the declared result field number `field`.
     #[inline]
     pub fn result_field(self, field: usize) -> Values<'a> {
-        self.results().slice(match self.kind.has_single_fields { (_, true) => field..field + 1, _ => self.result_range(field) })
+        self.results().slice(match self.kind.has_single_fields {
+            (_, true) => field..field + 1,
+            _ => self.result_range(field),
+        })
     }
 
     fn result_range(self, field: usize) -> Range<usize> {
@@ -368,7 +374,9 @@ impl<'a> Op<'a> {
                     let op = &body.ops[op as usize];
                     op.block == data.block && op.order.load(Ordering::Relaxed) < order
                 }
-                None => value.argument_slot().is_some_and(|slot| body.arguments[slot as usize].block == data.block),
+                None => value
+                    .argument_slot()
+                    .is_some_and(|slot| body.arguments[slot as usize].block == data.block),
             }
         })
     }
@@ -377,8 +385,12 @@ impl<'a> Op<'a> {
     #[inline]
     pub(crate) fn ops_of_body(self) -> impl Iterator<Item = Op<'a>> {
         let region = self.region(0);
-        let live = (0..).zip(&region.body.ops).filter(|(_, data)| data.is_live());
-        live.map(move |(index, _)| Op::new(self.ir, region.body, OpId::new(region.id().body, index)))
+        let live = (0..)
+            .zip(&region.body.ops)
+            .filter(|(_, data)| data.is_live());
+        live.map(move |(index, _)| {
+            Op::new(self.ir, region.body, OpId::new(region.id().body, index))
+        })
     }
 
     /// An upper bound on the ops in the body that it owns, for sharing out work.

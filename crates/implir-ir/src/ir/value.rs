@@ -83,7 +83,13 @@ impl<'a> Value<'a> {
     #[inline]
     pub fn number(self) -> usize {
         (match self.data().argument_slot() {
-            Some(slot) => slot - self.body.block(self.body.arguments[slot as usize].block).arguments.start,
+            Some(slot) => {
+                slot - self
+                    .body
+                    .block(self.body.arguments[slot as usize].block)
+                    .arguments
+                    .start
+            }
             None => self.id.index - self.body.op(self.data().owner).results.start,
         }) as usize
     }
@@ -92,7 +98,7 @@ impl<'a> Value<'a> {
     #[inline]
     pub fn defining_op(self) -> Option<Op<'a>> {
         let owner = self.data().defining_op()?;
- Some(Op::new(self.ir, self.body, OpId::new(self.id.body, owner)))
+        Some(Op::new(self.ir, self.body, OpId::new(self.id.body, owner)))
     }
 
     /// The block that it is an argument of, or that holds its op.

@@ -46,13 +46,25 @@ impl Op<'_> {
             |verifier: &mut Verifier<'_>, function: &Op<'_>| verifier.function(*function).err();
         let size: usize = functions.iter().map(|function| function.body_size()).sum();
         if functions.len() > 1 && size >= PARALLEL_OPS {
-            Diagnostic::join(
+            // A large function goes first, or one thread would be left alone with it at the end.
+            let (large, small): (Vec<_>, Vec<_>) = functions
+                .iter()
+                .enumerate()
+                .partition(|(_, f)| f.body_size() >= PARALLEL_OPS);
+            let check_all = |functions: Vec<(usize, &Op<'_>)>| -> Vec<(usize, Diagnostic)> {
+                let numbered = |verifier: &mut Verifier<'_>, (number, function)| {
+                    Some((number, check(verifier, function)?))
+                };
                 functions
-                    .par_iter()
-                    .map_init(start, check)
+                    .into_par_iter()
+                    .map_init(start, numbered)
                     .flatten_iter()
-                    .collect::<Vec<_>>(),
-            )?;
+                    .collect()
+            };
+            let (mut errors, more) = rayon::join(|| check_all(large), || check_all(small));
+            errors.extend(more);
+            errors.sort_by_key(|error| error.0);
+            Diagnostic::join(errors.into_iter().map(|error| error.1))?;
         } else {
             let mut verifier = start();
             Diagnostic::join(

@@ -38,7 +38,8 @@ impl<'s> Verifier<'s> {
             depth_of: IdMap::default(),
             hidden: 0,
             misuse: None,
-            in_function: false, signatures_pass: false,
+            in_function: false,
+            signatures_pass: false,
         }
     }
 
@@ -87,7 +88,7 @@ impl<'s> Verifier<'s> {
             return self.regions(op);
         };
         kind.verify_traits(op, self.signatures_pass)?;
- if kind.has_derived_types() && !self.signatures_pass {
+        if kind.has_derived_types() && !self.signatures_pass {
             infer::verify_derived(op)?;
         }
         def.hooks.verify.map_or(Ok(()), |verify| verify(op))?;

@@ -36,14 +36,18 @@ fn key(op: Op<'_>) -> Option<Key> {
     };
     operands.types().for_each(|ty| push(ty.raw()));
     results.types().for_each(|ty| push(ty.raw()));
-    properties.iter().for_each(|attr| push(attr.map_or(0, |attr| attr.raw())));
+    properties
+        .iter()
+        .for_each(|attr| push(attr.map_or(0, |attr| attr.raw())));
     Some(key)
 }
 
 impl Signatures {
     /// Runs `work` with this thread's table.
     pub fn with<R>(work: impl FnOnce(&mut Signatures) -> R) -> R {
-        let mut table = SPARE.take().unwrap_or_else(|| Signatures(Box::new([Key::default(); SLOTS])));
+        let mut table = SPARE
+            .take()
+            .unwrap_or_else(|| Signatures(Box::new([Key::default(); SLOTS])));
         let result = work(&mut table);
         SPARE.set(Some(table));
         result
@@ -53,12 +57,15 @@ impl Signatures {
     #[inline]
     pub fn passes(&mut self, op: Op<'_>) -> bool {
         let Some(key) = key(op) else { return check(op) };
-        let hash = key.iter().fold(0u32, |hash, word| hash.rotate_left(5) ^ word);
+        let hash = key
+            .iter()
+            .fold(0u32, |hash, word| hash.rotate_left(5) ^ word);
         let slot = &mut self.0[(hash.wrapping_mul(0x9e37_79b9) >> 24) as usize % SLOTS];
-        *slot == key || (check(op) && {
-            *slot = key;
-            true
-        })
+        *slot == key
+            || (check(op) && {
+                *slot = key;
+                true
+            })
     }
 }
 

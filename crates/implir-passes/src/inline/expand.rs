@@ -3,11 +3,12 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use implir_analysis::calls::NodeId;
+use implir_analysis::calls::{NodeId, PARALLEL_FUNCTIONS};
 use implir_ir::traits::CallOpInterface;
 use implir_ir::{
     BlockId, Builder, InlinedAt, Ir, Loc, OpId, Position, RegionId, TypeList, ValueId, ValueList,
 };
+use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::decide::{Choice, Decisions};
@@ -26,6 +27,15 @@ impl<'d> Library<'d> {
         Library {
             decisions,
             templates: decisions.graph.ids().map(|_| OnceLock::new()).collect(),
+        }
+    }
+
+    /// Makes the templates of functions that are going to be copied, side by side.
+    pub fn prepare(&self, ir: &Ir, nodes: &[NodeId]) {
+        if nodes.len() >= PARALLEL_FUNCTIONS {
+            nodes
+                .par_iter()
+                .for_each(|node| _ = self.template(ir, *node));
         }
     }
 
@@ -140,10 +150,16 @@ impl<'l> Expander<'l> {
                 } => {
                     let loc = frame.inlined_at.apply(ir.context(), ir.op(*op).loc());
                     let mut targets = SmallVec::<[BlockId; 2]>::new();
-    template.slots(successors).filter_map(|slot| self.blocks[blocks + slot]).for_each(|block| targets.push(block));
-    let known = self.read(template, values, if *is_late { &(0..0) } else { operands });
-    let copy = ir.clone_shell(*op, *cursor, &known, &targets, loc);
-    if *is_late { self.pending.push(Pending::Operands(copy, operands.clone())); }
+                    template
+                        .slots(successors)
+                        .filter_map(|slot| self.blocks[blocks + slot])
+                        .for_each(|block| targets.push(block));
+                    let known =
+                        self.read(template, values, if *is_late { &(0..0) } else { operands });
+                    let copy = ir.clone_shell(*op, *cursor, &known, &targets, loc);
+                    if *is_late {
+                        self.pending.push(Pending::Operands(copy, operands.clone()));
+                    }
                     self.write(values + *results as usize, ir.op(copy).results().ids());
                     copied = Some(copy);
                 }
@@ -198,7 +214,10 @@ impl<'l> Expander<'l> {
     #[inline]
     fn read(&self, template: &Template, base: usize, slots: &Range<u32>) -> ValueList {
         let mut values = ValueList::new();
-   template.slots(slots).for_each(|slot| values.push(self.values[base + slot].expect("the value was made"))); values
+        template
+            .slots(slots)
+            .for_each(|slot| values.push(self.values[base + slot].expect("the value was made")));
+        values
     }
 
     #[inline]

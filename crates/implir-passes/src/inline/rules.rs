@@ -6,13 +6,13 @@ use implir_ir::traits::{
     AffineScope, CallOpInterfaceRef, ConditionallyInlinable, HasOnlyGraphRegion, HasParent,
     Terminator,
 };
-use implir_ir::{Op, Region, Values};
+use implir_ir::{Op, Type};
 
 use super::affine::check_results;
 use super::reason::{NAMED_MEMBERS, Reason, Refusal, StackHazard};
 use super::scopes::{Lent, Wrap};
 use super::site::Site;
-use super::summary::{Summary, body_of};
+use super::summary::Summary;
 
 /// A call with a known target, and all that is known of both ends.
 pub(super) struct Case<'a> {
@@ -37,10 +37,10 @@ impl Case<'_> {
         stack_hazard: impl FnOnce() -> Option<StackHazard>,
     ) -> Result<Wrap, Vec<Refusal>> {
         let function = self.call.ir().op(self.graph[self.target].op);
-        let body = self.body(function).map_err(|refusal| vec![refusal])?;
+        let parameters = self.parameters(function).map_err(|refusal| vec![refusal])?;
         let mut refusals = Vec::new();
         refusals.extend(self.callee.obstacle.as_deref().cloned());
-        refusals.extend(self.types(body));
+        refusals.extend(self.types(parameters));
         refusals.extend(self.surroundings(function));
         let wrap = self.wrap(stack_hazard, &mut refusals);
         refusals.extend(self.moved_ops(wrap));
@@ -58,7 +58,7 @@ impl Case<'_> {
     }
 
     /// The rules after which no other is worth asking.
-    fn body<'f>(&self, function: Op<'f>) -> Result<Region<'f>, Refusal> {
+    fn parameters(&self, function: Op<'_>) -> Result<&[Type], Refusal> {
         let (ir, cycle) = (function.ir(), self.graph.cycle_of(self.target));
         if self.call.has_trait::<Terminator>() || self.call.has_regions() {
             Err(Reason::NotAPlainCall.at(self.call.loc()))
@@ -77,25 +77,34 @@ impl Case<'_> {
             }
             .at(function.loc()))
         } else {
-            body_of(function).ok_or_else(|| Reason::Declaration.at(function.loc()))
+            self.callee
+                .parameters
+                .as_deref()
+                .ok_or_else(|| Reason::Declaration.at(function.loc()))
         }
     }
 
-    fn types(&self, body: Region<'_>) -> Option<Refusal> {
-        let convert = |from: Values<'_>, to: Values<'_>| {
+    fn types(&self, parameters: &[Type]) -> Option<Refusal> {
+        let convert = |from: &[Type], to: &[Type]| {
             if from.len() != to.len() {
                 return Some(Reason::Arity);
             }
-            let mut differing = from.types().zip(to.types()).filter(|(from, to)| from != to);
-            let (from, to) = differing
-                .find(|(from, to)| (self.call.methods().conversion)(*from, *to).is_none())?;
+            let conversion = self.call.methods().conversion;
+            let mut pairs = from.iter().copied().zip(to.iter().copied());
+            let (from, to) =
+                pairs.find(|&(from, to)| from != to && conversion(from, to).is_none())?;
             Some(Reason::TypeMismatch { from, to })
         };
-        let mut returns = self.callee.returns.iter().map(|op| self.call.ir().op(*op));
-        let at_call = convert(self.call.call_arguments(), body.arguments())
-            .map(|reason| reason.at(self.call.loc()));
+        let (arguments, results) = (
+            self.call.call_arguments().type_list(),
+            self.call.results().type_list(),
+        );
+        let at_call = convert(&arguments, parameters).map(|reason| reason.at(self.call.loc()));
         at_call.or_else(|| {
-            returns.find_map(|op| Some(convert(op.operands(), self.call.results())?.at(op.loc())))
+            self.callee
+                .returns
+                .iter()
+                .find_map(|(loc, types)| Some(convert(types, &results)?.at(*loc)))
         })
     }
 

@@ -171,6 +171,10 @@ impl<'d> Schedule<'d> {
                 serial.inline_all(ir, &calls);
             }
         }
+        let copied = graph
+            .ids()
+            .filter(|node| self.fates[node.index()].is_copied);
+        library.prepare(ir, &copied.collect::<Vec<NodeId>>());
         // A function is edited only after every copy of it has been made: callers go first.
         let wave = |(node, _): &Edit| {
             Reverse(if self.fates[node.index()].is_copied {

@@ -4,7 +4,7 @@ use implir_ir::traits::{
     AffineOperands, CallOpInterface, CallableOpInterface, ConditionallyInlinable, HasParent,
     Inlinable, IsolatedFromAbove, NeverReturns, ReturnLike, Terminator,
 };
-use implir_ir::{Loc, Op, OpId, Region, grow_stack};
+use implir_ir::{Loc, Op, OpId, Region, TypeList, grow_stack};
 use smallvec::SmallVec;
 
 use super::affine::AffineNeeds;
@@ -29,8 +29,10 @@ pub(super) struct Summary {
     pub collapses: bool,
     /// What rules out every call of it.
     pub obstacle: Option<Box<Refusal>>,
-    /// One return for each list of types that it returns.
-    pub returns: SmallVec<[OpId; 1]>,
+    /// The types of its arguments, or `None` for a declaration.
+    pub parameters: Option<TypeList>,
+    /// Each list of types that it returns, and where.
+    pub returns: SmallVec<[(Loc, TypeList); 1]>,
     /// Of each kind of top-level op that constrains its parent, one.
     pub anchored: Vec<OpId>,
     /// The ops that must be asked at each call.
@@ -68,6 +70,7 @@ impl Summary {
                 in_stack_scope: false,
             },
         );
+        summary.parameters = Some(body.arguments().type_list());
         summary.blocks = body.len() as u64;
         if !is_straight(body) {
             summary.added_blocks = summary.blocks;
@@ -92,15 +95,9 @@ impl Summary {
         for op in region.ops() {
             self.ops += 1;
             if nesting.depth == 0 && op.has_trait::<ReturnLike>() {
-                let same_types = |known: &OpId| {
-                    op.ir()
-                        .op(*known)
-                        .operands()
-                        .types()
-                        .eq(op.operands().types())
-                };
-                if !self.returns.iter().any(same_types) {
-                    self.returns.push(op.id());
+                let types = op.operands().type_list();
+                if !self.returns.iter().any(|known| known.1 == types) {
+                    self.returns.push((op.loc(), types));
                 }
                 continue;
             }

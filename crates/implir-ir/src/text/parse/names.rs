@@ -13,6 +13,7 @@ use crate::{BlockId, Diagnostic, HashMap, Result, Type, ValueId};
 #[derive(Clone, Copy)]
 struct Definition {
     name: Operand,
+    key: u64,
     first: ValueId,
     count: u32,
 }
@@ -44,24 +45,39 @@ fn spelling(text: &str, name: Operand) -> &[u8] {
     &text.as_bytes()[name.offset as usize..][..name.len as usize]
 }
 
+/// The name itself if it fits, which most do, and else its hash.
+#[inline]
+fn key(hasher: &RandomState, text: &str, name: Operand) -> u64 {
+    let bytes = &text.as_bytes()[name.offset as usize..];
+    match bytes.first_chunk() {
+        _ if name.len > 8 => hasher.hash_one(spelling(text, name)),
+        Some(word) => u64::from_le_bytes(*word) & (u64::MAX >> (64 - 8 * name.len)),
+        None => spelling(text, name)
+            .iter()
+            .rev()
+            .fold(0, |word, byte| word << 8 | u64::from(*byte)),
+    }
+}
+
+impl Definition {
+    #[inline]
+    fn is(&self, text: &str, name: Operand, key: u64) -> bool {
+        self.key == key
+            && self.name.len == name.len
+            && (name.len <= 8 || spelling(text, self.name) == spelling(text, name))
+    }
+}
+
 fn shown(text: &str, name: Operand) -> &str {
     &text[name.offset as usize..][..name.len as usize]
 }
 
 impl Scopes {
     #[inline]
-    fn hash(hasher: &RandomState, name: &[u8]) -> u64 {
-        let mut state = hasher.build_hasher();
-        std::hash::Hasher::write(&mut state, name);
-        std::hash::Hasher::finish(&state)
-    }
-
-    #[inline]
     fn definition(&self, text: &str, name: Operand) -> Option<&Definition> {
-        let name = spelling(text, name);
-        self.values.find(Self::hash(&self.hasher, name), |known| {
-            spelling(text, known.name) == name
-        })
+        let key = key(&self.hasher, text, name);
+        self.values
+            .find(self.hasher.hash_one(key), |known| known.is(text, name, key))
     }
 
     #[inline]
@@ -114,11 +130,19 @@ impl OpParser<'_, '_> {
             log,
             ..
         } = &mut *self.scopes;
-        let bytes = spelling(text, name);
-        let hash = Scopes::hash(hasher, bytes);
-        let rehash = |known: &Definition| Scopes::hash(hasher, spelling(text, known.name));
-        match values.entry(hash, |known| spelling(text, known.name) == bytes, rehash) {
-            Entry::Vacant(entry) => entry.insert(Definition { name, first, count }),
+        let key = key(hasher, text, name);
+        let hash = hasher.hash_one(key);
+        match values.entry(
+            hash,
+            |known| known.is(text, name, key),
+            |known| hasher.hash_one(known.key),
+        ) {
+            Entry::Vacant(entry) => entry.insert(Definition {
+                name,
+                key,
+                first,
+                count,
+            }),
             Entry::Occupied(entry) => {
                 let earlier = self.parser.loc_at(entry.get().name.offset());
                 let message = format!("redefinition of SSA value '{}'", shown(text, name));

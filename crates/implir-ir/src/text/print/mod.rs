@@ -4,11 +4,11 @@ mod file;
 mod names;
 mod op;
 mod region;
+mod stream;
 
 pub use names::Namer;
 pub use region::RegionStyle;
 
-use std::io;
 use std::ops::{Deref, DerefMut};
 
 use smallvec::SmallVec;
@@ -16,6 +16,7 @@ use smallvec::SmallVec;
 use crate::ir::ROOT;
 use crate::{Aliases, Attr, Block, Name, Op, Printer, Type, Value, Values};
 use names::Names;
+use stream::Sink;
 
 /// How to write IR.
 #[derive(Clone, Copy, Default, Debug)]
@@ -28,16 +29,24 @@ pub struct PrintOptions {
 }
 
 /// What all threads that print one module read.
+#[derive(Clone, Copy)]
 struct Shared<'p> {
     options: PrintOptions,
     aliases: &'p Aliases,
     root: &'p Names,
+    /// The names of a function that several threads write.
+    function: Option<&'p Names>,
 }
 
-/// Where finished text goes, so that a large module is never held whole.
-struct Sink<'p> {
-    out: &'p mut (dyn io::Write + Send),
-    result: io::Result<()>,
+impl Shared<'_> {
+    #[inline]
+    fn names<'n>(&'n self, body: u32, local: &'n Names) -> &'n Names {
+        if body == ROOT {
+            self.root
+        } else {
+            self.function.unwrap_or(local)
+        }
+    }
 }
 
 /// Writes the custom form of an op. It dereferences to a [`Printer`], which writes everything else.
@@ -57,11 +66,7 @@ impl OpPrinter<'_> {
     /// Writes `%name` or `%name#number`.
     #[inline]
     pub fn value(&mut self, value: Value<'_>) {
-        let names = if value.id().body == ROOT {
-            self.shared.root
-        } else {
-            &self.local
-        };
+        let names = self.shared.names(value.id().body, &self.local);
         if let Some(member) = names.write_label(value.id(), &mut self.printer) {
             self.text("#");
             self.integer(member.into());
@@ -137,7 +142,10 @@ impl OpPrinter<'_> {
     /// Writes `^name`.
     #[inline]
     pub fn successor(&mut self, block: Block<'_>) {
-        let number = self.names(block.id().body).block_number(block.id());
+        let number = self
+            .shared
+            .names(block.id().body, &self.local)
+            .block_number(block.id());
         self.text("^bb");
         self.integer(number.into());
     }
@@ -181,18 +189,12 @@ impl OpPrinter<'_> {
     }
 
     #[inline]
-    fn names(&self, body: u32) -> &Names {
-        if body == ROOT {
-            self.shared.root
-        } else {
-            &self.local
-        }
-    }
-
-    #[inline]
     fn write_indent(&mut self) {
         let buffer = self.printer.buffer();
-        buffer.resize(buffer.len() + self.indent, b' ');
+        let end = buffer.len() + self.indent;
+        // A copy of a fixed size needs no call.
+        buffer.extend_from_slice(&[b' '; 16]);
+        buffer.resize(end, b' ');
     }
 }
 

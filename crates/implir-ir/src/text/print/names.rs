@@ -6,7 +6,9 @@ use std::ops::Range;
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
 
+use crate::intern::widen;
 use crate::ir::NONE;
 use crate::{BlockId, HashMap, IdMap, Op, OpId, Printer, Region, RegionId, Value, ValueId};
 
@@ -89,6 +91,7 @@ enum Step {
 /// The names in one body.
 #[derive(Default)]
 pub(super) struct Names {
+    function: Option<OpId>,
     values: IdMap<ValueId, ValueName>,
     blocks: IdMap<BlockId, u32>,
     functions: IdMap<OpId, Start>,
@@ -97,8 +100,9 @@ pub(super) struct Names {
     text: String,
     spans: Vec<Range<u32>>,
     hasher: RandomState,
-    taken: HashTable<u32>,
-    in_scope: Vec<u32>,
+    /// Indices into `spans`, each with its hash, so that growing reads no text.
+    taken: HashTable<(u32, u32)>,
+    in_scope: Vec<(u32, u32)>,
     namer: Namer,
     steps: Vec<Step>,
     counters: Counters,
@@ -119,6 +123,9 @@ impl Names {
 
     /// Names everything in a function's body, forgetting the previous function.
     pub fn enter_function(&mut self, function: Op<'_>, root: &Names) {
+        if self.function.replace(function.id()) == Some(function.id()) {
+            return;
+        }
         self.values.clear();
         self.blocks.clear();
         self.text.clear();
@@ -261,10 +268,19 @@ impl Names {
     #[inline]
     fn name_results(&mut self, op: Op<'_>) {
         let results = op.results();
-        let hook = op.kind().def().and_then(|def| def.hooks.result_names).filter(|_| !self.generic);
+        let hook = op
+            .kind()
+            .def()
+            .and_then(|def| def.hooks.result_names)
+            .filter(|_| !self.generic);
         match (results.len(), hook) {
             (0, _) => {}
-            (1, None) => self.values[op.result(0).id()] = ValueName { label: self.next_number(), member: NONE },
+            (1, None) => {
+                self.values[op.result(0).id()] = ValueName {
+                    label: self.next_number(),
+                    member: NONE,
+                }
+            }
             _ => self.name_groups(op, hook),
         }
     }
@@ -314,7 +330,10 @@ impl Names {
             Some(b'0'..=b'9') => self.text.push('_'),
             Some(_) => {}
         }
-        if suggestion.bytes().fold(true, |all, byte| all & allowed(byte)) {
+        if suggestion
+            .bytes()
+            .fold(true, |all, byte| all & allowed(byte))
+        {
             self.text.push_str(suggestion);
         } else {
             for byte in suggestion.bytes() {
@@ -356,29 +375,25 @@ impl Names {
             ..
         } = self;
         let name = &text[start..];
-        let hash = hasher.hash_one(name);
-        if taken
-            .find(hash, |index| spelling(text, spans, *index) == name)
-            .is_some()
-        {
+        let hash = hasher.hash_one(name.as_bytes()) as u32;
+        let is_same =
+            |&(index, other): &(u32, u32)| other == hash && spelling(text, spans, index) == name;
+        let Entry::Vacant(entry) = taken.entry(widen(hash), is_same, |taken| widen(taken.1)) else {
             return false;
-        }
-        let index = spans.len() as u32;
+        };
+        self.in_scope
+            .push(*entry.insert((spans.len() as u32, hash)).get());
         spans.push(start as u32..text.len() as u32);
-        taken.insert_unique(hash, index, |index| {
-            hasher.hash_one(spelling(text, spans, *index))
-        });
-        self.in_scope.push(index);
         true
     }
 
     fn release(&mut self, kept: usize) {
- if kept == 0 && self.taken.capacity() <= 16 * self.in_scope.len() { self.taken.clear(); self.in_scope.clear(); }
-        for index in self.in_scope.drain(kept..) {
-            let hash = self
-                .hasher
-                .hash_one(spelling(&self.text, &self.spans, index));
-            if let Ok(entry) = self.taken.find_entry(hash, |taken| *taken == index) {
+        if kept == 0 && self.taken.capacity() <= 16 * self.in_scope.len() {
+            self.taken.clear();
+            self.in_scope.clear();
+        }
+        for name in self.in_scope.drain(kept..) {
+            if let Ok(entry) = self.taken.find_entry(widen(name.1), |taken| *taken == name) {
                 entry.remove();
             }
         }

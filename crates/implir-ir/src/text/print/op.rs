@@ -1,7 +1,7 @@
 //! One op: its result names, then its generic or custom form.
 
 use super::{OpPrinter, RegionStyle, attributes_where};
-use crate::ir::ROOT;
+
 use crate::traits::OutsideProperties;
 use crate::{Attr, Name, Op, Syntax, format};
 
@@ -47,11 +47,7 @@ impl OpPrinter<'_> {
 
     #[inline]
     fn result_names(&mut self, op: Op<'_>) {
-        let names = if op.id().body == ROOT {
-            self.shared.root
-        } else {
-            &self.local
-        };
+        let names = self.shared.names(op.id().body, &self.local);
         let results = op.results();
         let mut index = 0;
         while let Some(result) = results.get(index) {
@@ -75,7 +71,8 @@ impl OpPrinter<'_> {
     #[inline]
     fn op_name(&mut self, name: &str) {
         let prefix = self.default_dialect;
-        let is_prefixed = name.as_bytes().get(prefix.len()) == Some(&b'.') && name.starts_with(prefix);
+        let is_prefixed =
+            name.as_bytes().get(prefix.len()) == Some(&b'.') && name.starts_with(prefix);
         let short = is_prefixed.then(|| &name[prefix.len() + 1..]);
         self.text(short.filter(|short| !short.contains('.')).unwrap_or(name));
     }

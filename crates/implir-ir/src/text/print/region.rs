@@ -39,6 +39,32 @@ impl RegionStyle {
     };
 }
 
+/// The predecessors of each block of a region that has several.
+pub(super) type Joins<'a> = HashMap<BlockId, Vec<Block<'a>>>;
+
+/// One item of a region.
+#[derive(Clone, Copy)]
+pub(super) enum Line<'a> {
+    Label(Block<'a>),
+    Op(Op<'a>),
+}
+
+impl<'a> Line<'a> {
+    pub fn op(self) -> Option<Op<'a>> {
+        match self {
+            Line::Label(_) => None,
+            Line::Op(op) => Some(op),
+        }
+    }
+
+    pub fn body(self) -> u32 {
+        match self {
+            Line::Label(block) => block.id().body,
+            Line::Op(op) => op.id().body,
+        }
+    }
+}
+
 /// Whether leaving a terminator out loses nothing.
 fn is_bare_terminator(op: Op<'_>) -> bool {
     op.has_trait::<Terminator>()
@@ -88,31 +114,36 @@ impl OpPrinter<'_> {
     }
 
     fn blocks(&mut self, region: Region<'_>, style: RegionStyle) {
-        let mut predecessors = HashMap::<BlockId, Vec<Block<'_>>>::default();
+        let mut joins = Joins::default();
         if region.len() > 1 {
             for block in region.blocks() {
                 for join in block
                     .successors()
                     .filter(|next| next.predecessor_count() > 1)
                 {
-                    predecessors.entry(join.id()).or_default().push(block);
+                    joins.entry(join.id()).or_default().push(block);
                 }
             }
         }
-        for block in region.blocks() {
+        let lines = region.blocks().flat_map(|block| {
             let labelled = !block.is_entry()
                 || (style.arguments && !block.arguments().is_empty())
                 || (style.empty_block && block.is_empty());
-            if labelled {
-                self.block_header(block, predecessors.get(&block.id()).map_or(&[], |all| all));
-            }
             let may_elide = !style.terminators && block.is_entry();
-            let elided = block
-                .last()
-                .filter(|last| may_elide && is_bare_terminator(*last));
-            self.indent += 2;
-            self.ops(block, elided);
-            self.indent -= 2;
+            let elided = may_elide
+                .then(|| block.last())
+                .flatten()
+                .filter(|last| is_bare_terminator(*last));
+            let ops = block.ops().filter(move |op| Some(*op) != elided);
+            labelled
+                .then_some(Line::Label(block))
+                .into_iter()
+                .chain(ops.map(Line::Op))
+        });
+        if self.sink.is_some() {
+            self.stream(lines, &joins);
+        } else {
+            lines.for_each(|line| self.streamed_line(line, &joins));
         }
     }
 
@@ -142,9 +173,18 @@ impl OpPrinter<'_> {
     }
 
     #[inline]
-    pub(super) fn line(&mut self, op: Op<'_>) {
-        self.write_indent();
-        self.op(op);
-        self.text("\n");
+    pub(super) fn line(&mut self, line: Line<'_>, joins: &Joins<'_>) {
+        match line {
+            Line::Label(block) => {
+                self.block_header(block, joins.get(&block.id()).map_or(&[], |all| all))
+            }
+            Line::Op(op) => {
+                self.indent += 2;
+                self.write_indent();
+                self.op(op);
+                self.text("\n");
+                self.indent -= 2;
+            }
+        }
     }
 }

@@ -435,7 +435,7 @@ fn types_follow_from_traits_and_derived_fields() {
     );
     fails(
         r#""f.pick"(%0#3, %0#2, %0#2) : (tensor<2xf32>, f32, f32) -> i1"#,
-        "the type of 'result' follows from 'default': expected 'f32', but got 'i1'",
+        "all of {default, result} have same type: expected 'f32', but got 'i1'",
     );
 }
 

@@ -256,12 +256,14 @@ pub(crate) fn verify_derived(op: Op<'_>) -> Result {
             (None, None) => continue,
         };
         if !actual.types().eq(expected.iter().copied()) {
+            let (name, from) = (field.name, derived.from);
+            let rule = match derived.map {
+                Some(_) => format!("the type of '{name}' follows from '{from}'"),
+                None => format!("all of {{{from}, {name}}} have same type"),
+            };
+            let (expected, actual) = (quoted(&expected), quoted(&actual.type_list()));
             return Err(op.error(format!(
-                "failed to verify that the type of '{}' follows from '{}': expected {}, but got {}",
-                field.name,
-                derived.from,
-                quoted(&expected),
-                quoted(&actual.type_list()),
+                "failed to verify that {rule}: expected {expected}, but got {actual}"
             )));
         }
     }

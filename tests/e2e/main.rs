@@ -11,4 +11,5 @@ mod inline_dialects;
 mod ir;
 mod memref;
 mod parametric;
+mod passes;
 mod text;

@@ -14,4 +14,6 @@ pages! {
     dsl "docs/dsl.md";
     ods_table "docs/ods-table.md";
     inlining "docs/inlining.md";
+    passes "docs/passes.md";
+    convergence "docs/convergence.md";
 }

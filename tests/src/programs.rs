@@ -453,3 +453,24 @@ impl Writer {
         self.acc = joined;
     }
 }
+
+/// A module with the attribute `outline` on a random third of the ops in its functions.
+pub fn marked_for_outlining(module: &str, seed: u64) -> String {
+    use implir::prelude::*;
+
+    let mut ir = Ir::parse(&implir::dialects::context(), "programs.mlir", module)
+        .expect("the module is valid");
+    let mut rng = Rng::with_seed(seed);
+    let ops = ir
+        .module()
+        .walk()
+        .filter(|op| !op.has_trait::<Symbol>() && !op.has_trait::<Terminator>());
+    for op in ops
+        .filter(|_| rng.u8(..3) == 0)
+        .map(Op::id)
+        .collect::<Vec<_>>()
+    {
+        ir.set_attr(op, "outline", Attr::UNIT);
+    }
+    ir.to_string()
+}

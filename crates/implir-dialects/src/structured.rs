@@ -118,3 +118,34 @@ pub(crate) fn loop_targets<'a>(op: Op<'a>, carried: Values<'a>) -> RegionTargets
     };
     smallvec![again, RegionTarget::leave(op)]
 }
+
+/// Makes the ops directly in the first block use `true` for `condition`, and those in the second `false`.
+pub(crate) fn assume_condition(
+    b: &mut Builder<'_>,
+    condition: ValueId,
+    blocks: [Option<BlockId>; 2],
+) -> bool {
+    if b.value(condition).has_one_use() || b.value(condition).constant().is_some() {
+        return false;
+    }
+    let mut changed = false;
+    for (block, truth) in blocks.into_iter().zip([true, false]) {
+        let mut uses = Vec::new();
+        for user in block.into_iter().flat_map(|block| b.block(block).ops()) {
+            let operands = user.operands().ids().enumerate();
+            uses.extend(
+                operands
+                    .filter(|(_, operand)| *operand == condition)
+                    .map(|(index, _)| (user.id(), index)),
+            );
+        }
+        if !uses.is_empty()
+            && let Some(constant) = b.constant(None, Attr::bool(truth), Type::I1)
+        {
+            uses.into_iter()
+                .for_each(|(user, index)| b.set_operand(user, index, constant));
+            changed = true;
+        }
+    }
+    changed
+}

@@ -1,6 +1,6 @@
 //! What an op may do, with all that is in it. Each op is looked at once, however deep the nest.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use implir_analysis::Convergence;
 use implir_ir::prelude::*;
@@ -11,6 +11,11 @@ impl Analysis for Convergence {
     fn compute(op: Op<'_>) -> Self {
         Convergence::new(op)
     }
+}
+
+/// For a pass that [needs](crate::Pass::needs) it. Without it, every call might be convergent.
+pub(crate) fn module_convergence(cx: &PassContext) -> Arc<Convergence> {
+    cx.module_analysis().unwrap_or_default()
 }
 
 /// What a pass that moves only effect-free ops needs. Callees matter only if a call can be one.
@@ -120,10 +125,12 @@ impl Behaviours {
                 Some(op) => op.may_speculate(),
                 None => op.has_trait::<RecursivelySpeculatable>(),
             };
-        let converges = match &self.convergence {
-            Some(convergence) => convergence.may_be_convergent_itself(op),
-            None => Convergence::default().may_be_convergent_itself(op),
-        };
+        static UNRESOLVED: LazyLock<Convergence> = LazyLock::new(Convergence::default);
+        let converges = self
+            .convergence
+            .as_deref()
+            .unwrap_or(&UNRESOLVED)
+            .may_be_convergent_itself(op);
         let may = May::TRAP
             .when(!speculatable)
             .or(May::CONVERGE.when(converges));

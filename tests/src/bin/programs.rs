@@ -1,4 +1,6 @@
-//! Writes a module of random programs: `programs FIRST_SEED COUNT`.
+//! Writes a module of random programs, with marks for `--outline`: `programs FIRST_SEED COUNT`.
+
+use implir_tests::programs;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let numbers: Vec<u64> = std::env::args()
@@ -8,6 +10,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let [first, count] = numbers[..] else {
         return Err("usage: programs FIRST_SEED COUNT".into());
     };
-    print!("{}", implir_tests::programs::module(first..first + count));
+    let module = programs::module(first..first + count);
+    print!("{}", programs::marked_for_outlining(&module, first));
     Ok(())
 }

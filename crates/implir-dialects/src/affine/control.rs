@@ -101,6 +101,15 @@ impl<'a> LoopLikeOpInterfaceImpl<'a> for ForOp<'a> {
             initial: self.inits(),
         })
     }
+
+    fn regroup(
+        b: &mut Builder<'_>,
+        op: OpId,
+        factor: u64,
+        rest: Option<OpId>,
+    ) -> Option<ValueList> {
+        super::regroup::regroup(b, op, factor, rest)
+    }
 }
 
 impl<'a> ConditionallySpeculatableImpl<'a> for ForOp<'a> {

@@ -10,6 +10,7 @@ mod dma;
 mod inputs;
 mod map;
 mod parallel;
+mod regroup;
 mod roles;
 
 use implir_ir::prelude::*;

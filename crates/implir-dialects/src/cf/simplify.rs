@@ -4,6 +4,7 @@ use implir_ir::prelude::*;
 
 use super::{AssertOp, BranchOp, CondBranchOp, SwitchOp};
 use crate::arith::SelectOp;
+use crate::structured::assume_condition;
 
 pub(super) fn erase_true_assertion(b: &mut Builder<'_>, op: OpId) -> bool {
     let holds = b
@@ -21,34 +22,15 @@ pub(super) fn propagate_condition(b: &mut Builder<'_>, op: OpId) -> bool {
     let Some(branch) = b.op(op).cast::<CondBranchOp>() else {
         return false;
     };
-    let condition = branch.condition();
-    if condition.has_one_use() || condition.constant().is_some() {
-        return false;
-    }
-    let edges = branch.successors().iter().zip([true, false]);
-    let edges = edges.filter(|(block, _)| {
-        block.predecessor_count() == 1 && Some(*block) != branch.parent_block()
+    let is_entered_once =
+        |block: &Block<'_>| block.predecessor_count() == 1 && Some(*block) != branch.parent_block();
+    let blocks = [0, 1].map(|edge| {
+        Some(branch.successor(edge))
+            .filter(is_entered_once)
+            .map(Block::id)
     });
-    let mut uses = Vec::new();
-    for (block, truth) in edges {
-        for user in block.ops() {
-            let operands = user
-                .operands()
-                .iter()
-                .enumerate()
-                .filter(|(_, operand)| *operand == condition);
-            uses.extend(operands.map(|(index, _)| (user.id(), index, truth)));
-        }
-    }
-    let mut changed = false;
-    for (user, index, truth) in uses {
-        let Some(constant) = b.constant(None, Attr::bool(truth), Type::I1) else {
-            break;
-        };
-        b.set_operand(user, index, constant);
-        changed = true;
-    }
-    changed
+    let condition = branch.condition().id();
+    assume_condition(b, condition, blocks)
 }
 
 /// Two edges to a block that has no others become a jump that selects its arguments.

@@ -116,7 +116,10 @@ dialect! {
         regions { thenRegion: SizedRegion<1>, elseRegion: MaxSizedRegion<1> }
         parse parse_if print print_if
         verify verify_if
-        canonicalize [take_decided_arm: 2, select_outer_values, drop_unused_results, erase_empty_else]
+        canonicalize [
+            take_decided_arm: 2, propagate_condition, select_outer_values, drop_unused_results,
+            erase_empty_else,
+        ]
     }
 
     /// Runs the region of the case that equals an index, or else the default region.

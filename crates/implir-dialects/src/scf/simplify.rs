@@ -7,6 +7,7 @@ use super::{
 };
 use crate::arith::SelectOp;
 use crate::cf::BranchOp;
+use crate::structured::assume_condition;
 
 /// Replaces an op with the one region of it that runs.
 fn keep_only(b: &mut Builder<'_>, op: OpId, region: RegionId, arguments: &[ValueId]) -> bool {
@@ -30,6 +31,15 @@ pub(super) fn take_decided_arm(b: &mut Builder<'_>, op: OpId) -> bool {
     };
     let region = choice.region(usize::from(!truth)).id();
     keep_only(b, op, region, &[])
+}
+
+pub(super) fn propagate_condition(b: &mut Builder<'_>, op: OpId) -> bool {
+    let choice = b.op(op);
+    let (condition, arms) = (
+        choice.operand(0).id(),
+        [0, 1].map(|arm| choice.region(arm).entry().map(Block::id)),
+    );
+    assume_condition(b, condition, arms)
 }
 
 pub(super) fn take_decided_case(b: &mut Builder<'_>, op: OpId) -> bool {

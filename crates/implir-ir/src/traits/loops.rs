@@ -43,7 +43,26 @@ pub struct CountedLoop<'a> {
     pub initial: Values<'a>,
 }
 
-impl CountedLoop<'_> {
+impl<'a> CountedLoop<'a> {
+    /// A loop that runs `body`, which has no arguments, `count` times.
+    pub fn repeating(body: Block<'a>, count: LoopBound<'a>) -> Self {
+        let (lower, step, none) = (
+            LoopBound::Constant(0),
+            LoopBound::Constant(1),
+            body.arguments().slice(..0),
+        );
+        CountedLoop {
+            body,
+            induction: None,
+            lower,
+            upper: count,
+            step,
+            unsigned: false,
+            carried: none,
+            initial: none,
+        }
+    }
+
     /// How many times the body runs, if the bounds say so and the count does not wrap around.
     pub fn trip_count(&self) -> Option<u64> {
         if self.lower == self.upper {

@@ -3,7 +3,8 @@
 use implir_analysis::Convergence;
 use implir_ir::prelude::*;
 
-use crate::{Pass, PassContext};
+use crate::behaviour::module_convergence;
+use crate::{Need, Pass, PassContext};
 
 /// Sets the `convergent` attribute on exactly the defined functions that may be convergent.
 #[derive(Clone, Copy, Default, Debug)]
@@ -18,8 +19,12 @@ impl Pass for InferConvergence {
         "Mark exactly the defined functions that can reach a convergent op"
     }
 
+    fn needs(&self, _: &Context) -> Vec<Need> {
+        vec![Need::of::<Convergence>()]
+    }
+
     fn run(&self, ir: &mut Ir, op: OpId, cx: &mut PassContext) -> Result {
-        let convergence = cx.analysis::<Convergence>(ir.module());
+        let convergence = module_convergence(cx);
         let functions = ir.op(op).walk().filter(|op| op.has_trait::<Symbol>());
         let defined = functions
             .filter_map(|op| op.interface::<CallableOpInterface>())

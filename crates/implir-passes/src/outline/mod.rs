@@ -8,7 +8,8 @@ use std::sync::Arc;
 use implir_analysis::Convergence;
 use implir_ir::prelude::*;
 
-use crate::{Options, Pass, PassContext};
+use crate::behaviour::module_convergence;
+use crate::{Need, Options, Pass, PassContext};
 
 /// The attribute that marks an op for [`Outline`]. A string names the new function.
 const MARK: &str = "outline";
@@ -38,6 +39,10 @@ impl Pass for Outline {
         );
     }
 
+    fn needs(&self, _: &Context) -> Vec<Need> {
+        vec![Need::of::<Convergence>()]
+    }
+
     fn run(&self, ir: &mut Ir, op: OpId, cx: &mut PassContext) -> Result {
         let marked = ir
             .op(op)
@@ -47,7 +52,7 @@ impl Pass for Outline {
         if marked.is_empty() {
             return Ok(());
         }
-        let mut outliner = Outliner::with(ir, cx.analysis(ir.module()));
+        let mut outliner = Outliner::with(ir, module_convergence(cx));
         let by_region = |op: Op<'_>| self.regions && op.has_regions();
         // Inner ops come first, so that each op is copied once.
         for op in marked {

@@ -97,7 +97,8 @@ impl Piece {
 }
 
 fn check_movable(op: Op<'_>, branches_move: bool) -> Result {
-    let stays_inside = branches_move && !op.successors().is_empty();
+    let stays_inside =
+        branches_move && (!op.successors().is_empty() || op.has_trait::<NeverReturns>());
     if op.next().is_none()
         && op.might_have_trait::<Terminator>()
         && !stays_inside

@@ -99,7 +99,10 @@ impl PassContext {
 
     /// Runs a pipeline on each of `ops`, from within a [`Scope::Whole`](super::Scope::Whole) pass.
     pub fn run_pipeline(&mut self, ir: &mut Ir, pipeline: &Pipeline, ops: &[OpId]) -> Result {
-        Runner::new(self, &mut Watch::default()).run(ir, pipeline, ops)
+        let ours = std::mem::take(&mut self.module_analyses);
+        let result = Runner::new(self, &mut Watch::default()).run(ir, pipeline, ops);
+        self.module_analyses = ours;
+        result
     }
 
     /// A context for another thread.

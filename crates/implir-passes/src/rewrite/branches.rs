@@ -2,6 +2,8 @@
 
 use implir_ir::prelude::*;
 
+use super::dead_blocks::may_lose_blocks;
+
 /// A branch whose edge is decided, or whose edges are all the same, becomes a jump.
 pub(super) fn take_decided_branch(b: &mut Builder<'_>, op: OpId) -> bool {
     let Some(branch) = b.op(op).interface::<BranchOpInterface>() else {
@@ -60,7 +62,7 @@ pub(super) fn merge_successor(b: &mut Builder<'_>, op: OpId) -> bool {
     let is_head = from
         .only_branch_in()
         .is_none_or(|branch| !branch.has_trait::<Jump>());
-    if to == from || to.predecessor_count() != 1 || !is_head {
+    if to == from || to.predecessor_count() != 1 || !is_head || !may_lose_blocks(to.region(), 1) {
         return false;
     }
     let arguments = jump.successor_operands(0);

@@ -2,6 +2,7 @@
 
 use implir_ir::prelude::*;
 
+use super::order::flow_order;
 use crate::behaviour::{local_ops, local_regions};
 
 /// The values that branches pass to each block argument.
@@ -20,8 +21,9 @@ impl Flow {
         let mut flow = Flow::default();
         for block in local_regions(root)
             .filter(|region| region.len() > 1)
-            .flat_map(Region::blocks)
+            .flat_map(flow_order)
         {
+            let block = root.ir().block(block);
             if !block.is_entry() && !block.arguments().is_empty() {
                 flow.blocks.push(block.id());
             }

@@ -47,6 +47,9 @@ pub(super) fn erase_orphans(ir: &mut Ir, blocks: &[BlockId]) {
 /// A value of the blocks may still be used by other unreachable code, such as a cycle.
 fn erase_if_unused(ir: &mut Ir, blocks: &[BlockId]) -> bool {
     let outermost = blocks.iter().map(|block| ir.block(*block));
+    if !may_lose_blocks(ir.block(blocks[0]).region(), blocks.len()) {
+        return false;
+    }
     let nested = outermost
         .clone()
         .flat_map(Block::walk)
@@ -67,4 +70,9 @@ fn erase_if_unused(ir: &mut Ir, blocks: &[BlockId]) -> bool {
         ir.erase_blocks(blocks);
     }
     unused
+}
+
+/// An op may ask for a least number of blocks.
+pub(super) fn may_lose_blocks(region: Region<'_>, count: usize) -> bool {
+    region.len() - count >= region.block_limits().min
 }

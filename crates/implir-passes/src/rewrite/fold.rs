@@ -37,6 +37,10 @@ pub(super) fn fold(ir: &mut Ir, op: OpId, pool: &mut ConstantPool) -> bool {
 fn by_traits(op: Op<'_>) -> Option<Value<'_>> {
     let inner = || {
         let inner = op.operand(0).defining_op()?;
+        // In different blocks, two convergent ops may be run by different threads.
+        if op.has_trait::<Convergent>() && inner.parent_block() != op.parent_block() {
+            return None;
+        }
         (inner.kind().id() == op.kind().id() && inner.properties() == op.properties())
             .then_some(inner)
     };

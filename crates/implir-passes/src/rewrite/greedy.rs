@@ -8,6 +8,7 @@ use super::dead_arguments::simplify_arguments;
 use super::dead_blocks::{erase_orphans, erase_unreachable};
 use super::fold::fold;
 use super::merge_blocks::merge_identical_blocks;
+use super::order::list_ops;
 use super::patterns::{Pattern, Patterns};
 use crate::OptionValue;
 use crate::behaviour::{Behaviours, local_ops, local_regions};
@@ -128,15 +129,16 @@ impl Greedy {
         let mut changed = false;
         self.converged = false;
         for round in 0..self.config.max_iterations {
-            let changed_first = self.begin_round(ir, root);
+            let simplified = self.list_simplified(ir, root);
+            changed |= self.begin_round(ir, root);
             if round == 0 {
                 self.rewrites_left = BASE_REWRITES + REWRITES_PER_OP * self.worklist.len();
             }
             ir.track_changes(true);
             let rewrote = self.drain(ir, patterns, expand);
             ir.track_changes(false);
-            changed |= changed_first || rewrote;
-            self.converged = !rewrote && self.worklist.is_empty();
+            changed |= simplified || rewrote;
+            self.converged = !simplified && !rewrote && self.worklist.is_empty();
             if self.converged || self.rewrites_left == 0 {
                 break;
             }
@@ -147,13 +149,21 @@ impl Greedy {
         changed
     }
 
-    /// Simplifies regions, pools the constants and queues every op.
+    /// Lists the ops, and first simplifies the regions if need be. Says whether that changed them.
+    fn list_simplified(&mut self, ir: &mut Ir, root: OpId) -> bool {
+        self.worklist.clear();
+        let simplified =
+            list_ops(ir.op(root), &mut self.worklist) && self.simplify_regions(ir, root);
+        if simplified {
+            self.worklist.clear();
+            list_ops(ir.op(root), &mut self.worklist);
+        }
+        simplified
+    }
+
+    /// Queues the listed ops, and pools the constants among them. Says whether any moved.
     fn begin_round(&mut self, ir: &mut Ir, root: OpId) -> bool {
         let mut changed = false;
-        if self.list_ops(ir.op(root)) && self.simplify_regions(ir, root) {
-            changed = true;
-            self.list_ops(ir.op(root));
-        }
         self.queued.clear();
         self.deferred.clear();
         self.behaviours.forget();
@@ -166,17 +176,6 @@ impl Greedy {
             self.worklist.reverse();
         }
         changed
-    }
-
-    /// Says whether some region has several blocks.
-    fn list_ops(&mut self, root: Op<'_>) -> bool {
-        let mut has_blocks = false;
-        self.worklist.clear();
-        for op in local_ops(root) {
-            self.worklist.push(op.id());
-            has_blocks |= op.parent_block().is_some_and(|block| !block.is_entry());
-        }
-        has_blocks
     }
 
     fn simplify_regions(&self, ir: &mut Ir, root: OpId) -> bool {

@@ -8,6 +8,7 @@ mod dead_blocks;
 mod fold;
 mod greedy;
 mod merge_blocks;
+mod order;
 mod patterns;
 
 pub use canonicalize::Canonicalize;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use implir_ir::prelude::*;
 
 use super::branches;
-use crate::unroll::inline_short_loop;
+use crate::unroll::{forward_outer_values, inline_short_loop};
 
 type Rewrite = dyn Fn(&mut Builder<'_>, OpId) -> bool + Send + Sync;
 
@@ -77,6 +77,7 @@ impl Patterns {
         patterns
             .on_trait::<DynamicCall>(1, call_known_function)
             .on_trait::<LoopLikeOpInterface>(1, inline_short_loop)
+            .on_trait::<LoopLikeOpInterface>(1, forward_outer_values)
             .on_trait::<Jump>(1, branches::merge_successor)
             .on_trait::<BranchOpInterface>(1, branches::take_decided_branch)
             .on_trait::<BranchOpInterface>(1, branches::skip_empty_blocks);

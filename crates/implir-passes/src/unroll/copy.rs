@@ -9,7 +9,11 @@ pub(super) fn counted(op: Op<'_>) -> Option<CountedLoop<'_>> {
     let carried = counted.carried.len();
     let arguments = carried + usize::from(counted.induction.is_some());
     let is_plain = counted.body.yielded()?.len() == carried && op.results().len() == carried;
-    (is_plain && counted.body.arguments().len() == arguments && !op.owns_body()).then_some(counted)
+    (is_plain
+        && counted.body.arguments().len() == arguments
+        && !op.owns_body()
+        && !counted.body.region().is_graph())
+    .then_some(counted)
 }
 
 /// The number of iterations, if the loop can be replaced by as many copies of its body.
@@ -31,6 +35,30 @@ pub(super) fn whole_trip_count(op: Op<'_>) -> Option<u64> {
 pub(crate) fn inline_short_loop(b: &mut Builder<'_>, op: OpId) -> bool {
     let trips = counted(b.op(op)).and_then(|counted| counted.trip_count());
     trips.is_some_and(|trips| trips <= 1) && unroll_whole(b, op)
+}
+
+/// A loop that runs at all gives the values from outside it that its body yields.
+pub(crate) fn forward_outer_values(b: &mut Builder<'_>, op: OpId) -> bool {
+    let view = b.op(op);
+    let Some(body) = counted(view)
+        .filter(|counted| counted.trip_count() > Some(0))
+        .map(|counted| counted.body)
+    else {
+        return false;
+    };
+    let pairs = view
+        .results()
+        .iter()
+        .zip(body.yielded().into_iter().flat_map(Values::iter));
+    let is_outer =
+        |value: Value<'_>| value.parent_block() != body && value.defining_op() != Some(view);
+    let pairs = pairs
+        .filter(|(old, new)| !old.is_unused() && is_outer(*new) && old.may_be_replaced_by(*new));
+    let pairs: Vec<_> = pairs.map(|(old, new)| (old.id(), new.id())).collect();
+    for &(old, new) in &pairs {
+        b.replace_uses(old, new);
+    }
+    !pairs.is_empty()
 }
 
 /// Replaces a loop with one copy of its body for each iteration, however many that is. Returns
@@ -100,9 +128,14 @@ pub fn unroll_by(ir: &mut Ir, op: OpId, factor: u64, convergence: &Convergence) 
     {
         return false;
     }
-    let body = Body::of(&counted);
-    let (regroup, results) = (looping.methods().regroup, view.results().id_list());
-    let rest = (!is_exact).then(|| ir.clone_op(op, Position::After(op), &mut Mapping::default()));
+    let (body, regroup) = (Body::of(&counted), looping.methods().regroup);
+    let (results, first_initial) = (view.results().id_list(), counted.initial.start());
+    let first_yielded = counted.body.yielded().map_or(0, Values::start);
+    let rest = (!is_exact).then(|| {
+        let rest = ir.clone_op(op, Position::After(op), &mut Mapping::default());
+        set_operands_from(ir, rest, first_initial, &results);
+        rest
+    });
     let Some(counts) = regroup(&mut Builder::before(ir, op), op, factor, rest) else {
         rest.into_iter().for_each(|rest| ir.erase(rest));
         return false;
@@ -116,25 +149,20 @@ pub fn unroll_by(ir: &mut Ir, op: OpId, factor: u64, convergence: &Convergence) 
         carried = body.copy(&mut b, &arguments, &mut mapping);
     }
     if let Some(terminator) = terminator {
-        let yielded = ir
-            .op(terminator)
-            .yielded()
-            .expect("a counted body yields")
-            .start();
-        for (index, value) in (yielded..).zip(carried) {
-            ir.set_operand(terminator, index, value);
-        }
+        set_operands_from(ir, terminator, first_yielded, &carried);
     }
     if let Some(rest) = rest {
-        for (old, new) in results.iter().zip(ir.op(rest).results().id_list()) {
-            ir.replace_uses(*old, new);
-        }
-        let initial = self::counted(ir.op(rest)).map(|rest| rest.initial.start());
-        for (index, value) in (initial.unwrap_or(0)..).zip(results) {
-            ir.set_operand(rest, index, value);
+        for (old, new) in results.into_iter().zip(ir.op(rest).results().id_list()) {
+            ir.replace_uses_if(old, new, |used| used.op.id() != rest);
         }
     }
     true
+}
+
+fn set_operands_from(ir: &mut Ir, op: OpId, first: usize, values: &[ValueId]) {
+    for (index, value) in (first..).zip(values) {
+        ir.set_operand(op, index, *value);
+    }
 }
 
 /// The body of a loop as it was before any copy was added to it.

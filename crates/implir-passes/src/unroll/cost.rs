@@ -23,7 +23,12 @@ impl Sizes {
             return true;
         }
         let size = self.inside(op);
-        let fits = size.unrolled.saturating_mul(trips).saturating_sub(size.now) <= *budget;
+        let fits = size
+            .unrolled
+            .max(1)
+            .saturating_mul(trips)
+            .saturating_sub(size.now)
+            <= *budget;
         if fits {
             *budget = budget.saturating_sub(size.now.saturating_mul(trips - 1));
         }

@@ -3,7 +3,7 @@
 mod copy;
 mod cost;
 
-pub(crate) use copy::inline_short_loop;
+pub(crate) use copy::{forward_outer_values, inline_short_loop};
 pub use copy::{unroll_by, unroll_whole};
 
 use std::num::NonZeroU64;
@@ -11,7 +11,8 @@ use std::num::NonZeroU64;
 use implir_analysis::Convergence;
 use implir_ir::prelude::*;
 
-use crate::{Greedy, Options, Pass, PassContext, Patterns};
+use crate::behaviour::module_convergence;
+use crate::{Greedy, Need, Options, Pass, PassContext, Patterns};
 use copy::{counted, whole_trip_count};
 use cost::Sizes;
 
@@ -51,14 +52,19 @@ impl Pass for Unroll {
             );
     }
 
+    fn needs(&self, _: &Context) -> Vec<Need> {
+        self.factor
+            .map(|_| Need::of::<Convergence>())
+            .into_iter()
+            .collect()
+    }
+
     fn run(&self, ir: &mut Ir, op: OpId, cx: &mut PassContext) -> Result {
         let default = || BUDGET_OPS.max(BUDGET_RATIO * ir.op(op).walk().count() as u64);
         let budget = self.budget.unwrap_or_else(default);
         let refused = match self.factor {
             None => unroll_all(ir, op, budget),
-            Some(factor) => {
-                unroll_innermost(ir, op, factor.get(), budget, &cx.analysis(ir.module()))
-            }
+            Some(factor) => unroll_innermost(ir, op, factor.get(), budget, &module_convergence(cx)),
         };
         if let Some(loc) = refused {
             let warning = Diagnostic::warning(

@@ -176,7 +176,7 @@ codec!(
     AnyAttr TypedAttr APIntAttr SymbolRefAttr DictionaryAttr LocationAttr AffineMapAttr
     IntegerSetAttr ElementsAttr AnyIntElementsAttr IndexElementsAttr I32ElementsAttr
     I64ElementsAttr F64ElementsAttr DenseI8ArrayAttr DenseI16ArrayAttr DenseF32ArrayAttr
-    DenseF64ArrayAttr TypedAttrOf: Attr, Attr = Some, |attr| attr
+    DenseF64ArrayAttr TypedAttrOf AttrNamed: Attr, Attr = Some, |attr| attr
 );
 codec!(
     ArrayAttr ArrayOf AffineMapArrayAttr BoolArrayAttr I32ArrayAttr I64ArrayAttr F32ArrayAttr

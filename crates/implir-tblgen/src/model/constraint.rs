@@ -1,6 +1,7 @@
 //! A constraint, as `dialect!` spells it.
 
 use super::bundled::Bundled;
+use super::catalogue::{self, ATTRS};
 use super::{Item, ItemKind, Subject};
 
 #[derive(Clone, PartialEq)]
@@ -111,6 +112,22 @@ impl Expr {
             Self::All(demands) => demands,
             other => vec![other],
         }
+    }
+
+    /// In `dialect!` the first demand gives an attribute its Rust type, and one that only narrows has none.
+    pub(crate) fn with_rust_type(self) -> Self {
+        let only_narrows = |first: &Self| {
+            matches!(first, Self::Known(name, _)
+            if catalogue::find(ATTRS, name).is_some() && !name.contains("Attr") && *name != "ArrayOf")
+        };
+        if !only_narrows(if let Self::All(demands) = &self {
+            &demands[0]
+        } else {
+            &self
+        }) {
+            return self;
+        }
+        Self::All([vec![Self::anything(Subject::Attr)], self.into_demands()].concat())
     }
 
     /// Narrows this to what `later` also accepts, if one name says both.

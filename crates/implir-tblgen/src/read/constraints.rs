@@ -89,7 +89,7 @@ impl<'d> Reader<'d> {
         let check = self.by_record(inner);
         let (head, is_writable) = self.attr_head(record);
         (
-            check.map(|expr| self.headed(Subject::Attr, head, expr)),
+            check.map(|expr| self.headed(Subject::Attr, head, expr).with_rust_type()),
             is_writable,
         )
     }
@@ -280,7 +280,7 @@ impl<'d> Reader<'d> {
             .replace("{}", "{ }");
         let kind = ItemKind::Constraint {
             summary,
-            definition,
+            definition: definition.with_rust_type(),
         };
         Expr::Item(self.push(Item {
             ident,

@@ -1,3 +1,4 @@
 //! Out-of-tree dialects that use only `implir`.
 
 pub mod demo;
+pub mod tiles;

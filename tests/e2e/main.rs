@@ -5,6 +5,7 @@ mod arith;
 mod compile_fail;
 mod driver;
 mod dsl;
+mod facts;
 mod formats;
 mod inline;
 mod inline_dialects;

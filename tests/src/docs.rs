@@ -13,6 +13,8 @@ pages! {
     formats "docs/formats.md";
     dsl "docs/dsl.md";
     ods_table "docs/ods-table.md";
+    indexing "docs/indexing.md";
+    facts "docs/facts.md";
     inlining "docs/inlining.md";
     passes "docs/passes.md";
     convergence "docs/convergence.md";

@@ -1,5 +1,8 @@
 //! Seeded random programs that mix loops, branches, early returns, recursion, stack buffers, affine
-//! ops and function values. Each ends, is defined, and gives a number that depends on all it does.
+//! ops, guards and function values. Each ends, is defined, and gives a number that depends on all
+//! it does.
+
+mod guards;
 
 use std::fmt::Write;
 
@@ -171,7 +174,7 @@ impl Writer {
     fn statements(&mut self, most: usize, exit: Option<&str>) {
         for _ in 0..self.rng.usize(1..=most) {
             let nests = self.depth < MAX_DEPTH;
-            match (self.rng.u8(..22), exit) {
+            match (self.rng.u8(..25), exit) {
                 (0..=5, _) if self.number > 0 => self.call(),
                 (6, _) if self.recurses => self.recursive_call(),
                 (7 | 8, _) => self.new_index(),
@@ -185,6 +188,9 @@ impl Writer {
                 (17, Some(_)) if nests => self.branch_loop(),
                 (18, Some(_)) => self.dead_block(),
                 (19, _) => self.affine_apply(),
+                (20, _) => self.guards(),
+                (21, _) => self.guarded_loop(),
+                (22, Some(_)) => self.guarded_block(),
                 _ => self.arithmetic(),
             }
         }

@@ -5,16 +5,24 @@
 //! from the start, and a query pays for the few that matter to it.
 
 use implir_ir::HashSet;
+use implir_ir::linear::Interval;
 
 use super::eliminate::{Cases, Fuel, Halt, Row, System};
-use super::formula::{Formula, Formulas, Variable};
+use super::formula::{Form, Formula, Formulas, Variable};
 use super::premises::Premises;
 
 /// How many premises and definitions one query considers, nearest first.
 const MAX_RELEVANT: usize = 160;
 
 /// How many steps one search may take.
-const MAX_STEPS: usize = 20_000;
+const MAX_STEPS: usize = 50_000;
+
+/// How many steps a search may take on average, and how far all of them together may run over that.
+const AVERAGE_STEPS: usize = 1000;
+const MAX_OVERDRAFT: usize = 1_000_000;
+
+/// The widest range that is split in two to find or rule out an integer solution.
+const MAX_HALVED: i128 = 256;
 
 /// What searches keep from one to the next.
 #[derive(Default)]
@@ -31,6 +39,7 @@ pub(super) struct Workspace {
     /// The bounds that the solver has been given.
     active: Vec<(Formula, Cases)>,
     system: System,
+    overdraft: usize,
     /// The steps of all searches so far.
     pub steps: u64,
 }
@@ -42,6 +51,8 @@ struct Search<'s> {
     fuel: Fuel,
     /// The first disjunction that the values were found to break.
     split: Option<([Formula; 2], Cases)>,
+    /// Whether they break a bound that the solver was given.
+    has_missed: bool,
 }
 
 impl Workspace {
@@ -57,21 +68,29 @@ impl Workspace {
         self.active.clear();
         self.chosen.clear();
         self.chosen.push((goal, 0));
+        let allowed = MAX_STEPS.min(AVERAGE_STEPS + MAX_OVERDRAFT - self.overdraft);
         let mut search = Search {
             formulas,
             premises,
             work: self,
-            fuel: Fuel(MAX_STEPS),
+            fuel: Fuel(allowed),
             split: None,
+            has_missed: false,
         };
         let outcome = search.run();
-        self.steps += (MAX_STEPS - search.fuel.0) as u64;
+        let taken = allowed - search.fuel.0;
+        self.overdraft = (self.overdraft + taken).saturating_sub(AVERAGE_STEPS);
+        self.steps += taken as u64;
         matches!(outcome, Halt::Refuted(_))
     }
 
     /// Finds the definitions and premises that are connected to `goal`, breadth first.
     fn gather(&mut self, formulas: &Formulas, premises: &Premises, goal: Formula) {
-        self.values.resize(formulas.variables.len(), 0);
+        // Starting away from zero and from the ends leaves room for a long chain of bounds to
+        // settle its newest variable without moving all the others.
+        let unseen = formulas.variables[self.values.len()..].iter();
+        self.values
+            .extend(unseen.map(|variable| variable.range.high / 8));
         self.reached_in.resize(formulas.variables.len(), 0);
         self.searches += 1;
         self.queue.clear();
@@ -113,10 +132,8 @@ impl Search<'_> {
                 Err(halt) => return halt,
                 Ok(true) => {}
                 Ok(false) => {
-                    return self
-                        .split
-                        .take()
-                        .map_or(Halt::Open, |split| self.try_each(split));
+                    let split = self.split.take().or_else(|| Some((self.halves()?, 0)));
+                    return split.map_or(Halt::Open, |split| self.try_each(split));
                 }
             }
             if let Err(halt) = self.solve() {
@@ -125,10 +142,44 @@ impl Search<'_> {
         }
     }
 
+    /// If the solver's values fell between the integers: the two halves of the narrowest range
+    /// among its variables.
+    fn halves(&self) -> Option<[Formula; 2]> {
+        if !self.has_missed {
+            return None;
+        }
+        let mut best: Option<(i128, i128, Form)> = None;
+        for (bound, _) in &self.work.active {
+            self.formulas.for_each_variable(*bound, &mut |variable| {
+                let Interval { low, high } = self.range_in_this_case(variable);
+                let size = high.saturating_sub(low);
+                if (1..best.map_or(MAX_HALVED, |best| best.0)).contains(&size) {
+                    best = Some((size, low, self.formulas.variables[variable.0].form));
+                }
+            });
+        }
+        let (size, low, form) = best?;
+        let upper = Formula::AtLeast(form, low + size / 2 + 1);
+        Some([upper, !upper])
+    }
+
+    fn range_in_this_case(&self, variable: Variable) -> Interval {
+        let form = self.formulas.variables[variable.0].form;
+        let mut range = self.premises.range(self.formulas, variable);
+        for (side, _) in &self.work.chosen {
+            match *side {
+                Formula::AtLeast(of, low) if of == form => range.low = range.low.max(low),
+                Formula::Below(of, bound) if of == form => range.high = range.high.min(bound - 1),
+                _ => {}
+            }
+        }
+        range
+    }
+
     /// Activates bounds that the values break, at most doubling their number. Says if it found any.
     fn activate_broken(&mut self) -> Result<bool, Halt> {
         let before = self.work.active.len();
-        self.split = None;
+        (self.split, self.has_missed) = (None, false);
         for at in (0..self.work.chosen.len()).rev() {
             let (formula, cases) = self.work.chosen[at];
             self.enforce(formula, cases)?;
@@ -150,7 +201,9 @@ impl Search<'_> {
             |list: &[(Formula, Cases)], formula| list.iter().any(|entry| entry.0 == formula);
         match formula {
             Formula::Known(_) => return Err(Halt::Refuted(cases)),
-            Formula::AtLeast(..) | Formula::Below(..) if lists(&self.work.active, formula) => {}
+            Formula::AtLeast(..) | Formula::Below(..) if lists(&self.work.active, formula) => {
+                self.has_missed = true;
+            }
             Formula::AtLeast(..) | Formula::Below(..) => self.work.active.push((formula, cases)),
             Formula::Both(pair) => {
                 for part in self.formulas.parts(pair) {
@@ -213,7 +266,13 @@ impl Search<'_> {
         let (active, mut all) = (self.work.active.len(), 0);
         for side in sides {
             self.work.chosen.push((side, cases | this_case));
-            let outcome = self.run();
+            // The solver must know a bound even if the values meet it, or halving gains nothing.
+            let outcome = if matches!(side, Formula::AtLeast(..) | Formula::Below(..)) {
+                self.work.active.push((side, cases | this_case));
+                self.solve().err().unwrap_or_else(|| self.run())
+            } else {
+                self.run()
+            };
             self.work.chosen.pop();
             self.work.active.truncate(active);
             match outcome {

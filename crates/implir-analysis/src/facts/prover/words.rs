@@ -18,9 +18,18 @@ const MAX_TERMS: usize = 8;
 pub(super) struct Word {
     sum: Sum,
     width: u32,
-    /// A reading that the sum equals unless the word is poison. A poison word may be out of range,
-    /// so nothing but the use of this word may rely on it.
-    exact: Option<Reading>,
+    promise: Promise,
+}
+
+/// What is known of a word's sum, besides that it has the word's bits.
+#[derive(Clone, Copy, PartialEq, Debug)]
+enum Promise {
+    Nothing,
+    /// It lies here, though the ranges of its variables may not show that.
+    Within(Interval),
+    /// It equals this reading unless the word is poison. A poison word may be out of range, so
+    /// nothing but the use of this word may rely on it.
+    Exact(Reading),
 }
 
 fn range(width: u32, reading: Reading) -> Interval {
@@ -41,7 +50,7 @@ impl Word {
         Word {
             sum: sum.map(|number| number << unused >> unused),
             width,
-            exact: None,
+            promise: Promise::Nothing,
         }
     }
 
@@ -51,11 +60,21 @@ impl Word {
 
     /// The same bits, read without trusting that they did not overflow.
     pub fn wrapped(&self) -> Word {
-        Word::new(&self.sum, self.width)
+        match self.promise {
+            Promise::Exact(_) => Word::new(&self.sum, self.width),
+            _ => self.clone(),
+        }
+    }
+
+    fn exact_reading(&self) -> Option<Reading> {
+        match self.promise {
+            Promise::Exact(reading) => Some(reading),
+            _ => None,
+        }
     }
 
     fn is_all_ones(&self) -> bool {
-        self.wrapped().sum.as_constant() == Some(-1)
+        self.sum.as_constant() == Some(-1)
     }
 }
 
@@ -69,10 +88,11 @@ impl Formulas {
 
     /// The number that a word stands for.
     pub fn read(&mut self, word: &Word, reading: Reading) -> Option<Sum> {
-        if word.exact == Some(reading) {
+        let all @ Interval { low, .. } = range(word.width, reading);
+        let is_in_range = matches!(word.promise, Promise::Within(known) if known.hull(all) == all);
+        if is_in_range || word.exact_reading() == Some(reading) {
             return Some(word.sum.clone());
         }
-        let low = range(word.width, reading).low;
         self.remainder(&word.sum.clone().offset(-low)?, 1 << word.width)?
             .offset(low)
     }
@@ -96,7 +116,13 @@ impl Formulas {
     }
 
     pub fn words_equal(&mut self, a: &Word, b: &Word) -> Option<Formula> {
-        let (a, b) = self.read_both(a, b, a.exact.or(b.exact).unwrap_or(Reading::Signed))?;
+        let (a, b) = self.read_both(
+            a,
+            b,
+            a.exact_reading()
+                .or(b.exact_reading())
+                .unwrap_or(Reading::Signed),
+        )?;
         self.equal(&a, &b)
     }
 
@@ -146,7 +172,7 @@ impl Formulas {
                     return Some(Word {
                         sum,
                         width,
-                        exact: Some(reading),
+                        promise: Promise::Exact(reading),
                     });
                 }
                 sum
@@ -168,7 +194,15 @@ impl Formulas {
             Operator::And | Operator::Or | Operator::Xor => self.bitwise(operator, a, b)?,
             _ => self.division(operator, a, b)?,
         };
-        self.shortened(Word::new(&sum, width))
+        let is_short = (1..=MAX_TERMS).contains(&sum.terms().len());
+        match remainder_range(operator, b).filter(|_| is_short) {
+            Some(known) => Some(Word {
+                sum,
+                width,
+                promise: Promise::Within(known),
+            }),
+            None => self.shortened(Word::new(&sum, width)),
+        }
     }
 
     fn shortened(&mut self, word: Word) -> Option<Word> {
@@ -302,5 +336,15 @@ fn ring(operator: Operator, a: &Sum, b: &Sum) -> Option<Sum> {
         _ => a
             .as_constant()
             .map_or_else(|| a.times(b.as_constant()?), |factor| b.times(factor)),
+    }
+}
+
+/// The range of a remainder by a positive constant. Knowing it spares a carry when it is read.
+fn remainder_range(operator: Operator, divisor: &Word) -> Option<Interval> {
+    let high = divisor.sum.as_constant().filter(|divisor| *divisor > 0)? - 1;
+    match operator {
+        Operator::Rem(Reading::Signed) => Some(Interval { low: -high, high }),
+        Operator::Rem(Reading::Unsigned) | Operator::Mod => Some(Interval { low: 0, high }),
+        _ => None,
     }
 }

@@ -169,6 +169,8 @@ fn tiles_stay_in_bounds() {
               %row = muli %k, 60 : index
               %flat = addi %row, %j : index
               true ult %flat, 3600 : index
+              %back = divsi %flat, 60 : index
+              true eq %back, %k : index
             }
           }
           assert ule %n, 4096 : index

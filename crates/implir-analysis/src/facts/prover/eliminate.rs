@@ -114,25 +114,10 @@ impl System {
         if range.low >= 0 {
             return Ok(());
         } else if range.high < 0 {
-            let used = sum.terms().iter().map(|&(variable, coefficient)| {
-                let column = &self.columns[self.index(variable)];
-                if coefficient > 0 {
-                    column.high_cases
-                } else {
-                    column.low_cases
-                }
-            });
-            return Err(Halt::Refuted(used.fold(cases, |all, more| all | more)));
+            return Err(Halt::Refuted(cases | self.cases_of_maximum(sum.terms())));
         }
-        if let [(variable, sign)] = *sum.terms() {
-            let at = self.index(variable);
-            let column = &mut self.columns[at];
-            if sign > 0 {
-                (column.range.low, column.low_cases) = (-sum.constant, cases);
-            } else {
-                (column.range.high, column.high_cases) = (sum.constant, cases);
-            }
-        } else {
+        self.narrow(&sum, range.high, cases);
+        if sum.terms().len() > 1 {
             match self
                 .rows
                 .iter_mut()
@@ -144,6 +129,38 @@ impl System {
             }
         }
         Ok(())
+    }
+
+    /// What the greatest values of these terms follow from.
+    fn cases_of_maximum<'t>(&self, terms: impl IntoIterator<Item = &'t (Variable, i128)>) -> Cases {
+        terms.into_iter().fold(0, |all, &(variable, coefficient)| {
+            let column = &self.columns[self.index(variable)];
+            all | if coefficient > 0 {
+                column.high_cases
+            } else {
+                column.low_cases
+            }
+        })
+    }
+
+    /// Narrows ranges by a row whose greatest value is `slack`: no term can fall further than that
+    /// below its own greatest value. This is what pins most carries.
+    fn narrow(&mut self, sum: &Sum, slack: i128, cases: Cases) {
+        for &(variable, coefficient) in sum.terms() {
+            let (at, room) = (self.index(variable), (slack / coefficient).abs());
+            let range = self.columns[at].range;
+            if room >= range.high.saturating_sub(range.low) {
+                continue;
+            }
+            let cases =
+                cases | self.cases_of_maximum(sum.terms().iter().filter(|term| term.0 != variable));
+            let column = &mut self.columns[at];
+            if coefficient > 0 {
+                (column.range.low, column.low_cases) = (range.high - room, cases);
+            } else {
+                (column.range.high, column.high_cases) = (range.low + room, cases);
+            }
+        }
     }
 
     /// The variable to eliminate next: one that loses no integer reasoning, then one that makes few

@@ -42,6 +42,20 @@ fn constants_and_applied_maps_move_into_bounds_and_subscripts() {
 }
 
 #[test]
+fn a_value_that_is_both_a_dimension_and_a_symbol_can_be_read_back() {
+    let output = after(
+        &["--canonicalize"],
+        "%square = affine.apply affine_map<(i)[s] -> (i * s)>(%n)[%n]
+         affine.store %f, %d[%square] : memref<?xf32>",
+    );
+    assert!(
+        output.contains("[symbol(%arg4) * symbol(%arg4)]"),
+        "{output}"
+    );
+    assert_eq!(opt(&[], &output), output);
+}
+
+#[test]
 fn a_loop_with_constant_bounds_unrolls() {
     let output = after(
         &["--unroll", "--canonicalize"],

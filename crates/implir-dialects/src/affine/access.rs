@@ -11,7 +11,7 @@ use super::{
 affine_operands!(LoadOp, StoreOp, VectorLoadOp, VectorStoreOp: |op| {
     roles::of_inputs(op.indices(), map_in(op.map()).dims)
 });
-affine_operands!(PrefetchOp: |op| roles::of_inputs(op.indices(), u32::MAX));
+affine_operands!(PrefetchOp: |op| roles::of_inputs(op.indices(), u32::MAX), verify_prefetch_roles);
 
 /// The parts that every load and store has.
 struct Access<'a> {
@@ -130,7 +130,7 @@ pub(super) fn verify(op: Op<'_>) -> Result {
     } else if map.input_count() != indices.len() {
         "expects as many subscripts as affine map inputs"
     } else {
-        return roles::verify(op);
+        return Ok(());
     };
     Err(op.error(problem))
 }
@@ -182,6 +182,10 @@ pub(super) fn verify_prefetch(op: PrefetchOp<'_>) -> Result {
     } else if map.input_count() != op.indices().len() {
         Err(op.error("too few operands"))
     } else {
-        roles::verify_indices(*op, "index", op.indices())
+        Ok(())
     }
+}
+
+fn verify_prefetch_roles<'a>(op: Op<'a>, checker: &mut RoleChecker<'a>) -> Result {
+    roles::verify_indices(op, checker, "index", op.operands().slice(1..))
 }

@@ -268,7 +268,7 @@ pub(super) fn verify_for(op: ForOp<'_>) -> Result {
             return Err(end.lacks_results(*op));
         }
     }
-    roles::verify(*op)
+    Ok(())
 }
 
 pub(super) fn simplify_bounds(b: &mut Builder<'_>, op: OpId) -> bool {
@@ -335,7 +335,7 @@ pub(super) fn verify_if(op: IfOp<'_>) -> Result {
             "operand count and condition integer set dimension and symbol count must match",
         ));
     }
-    roles::verify(*op)
+    Ok(())
 }
 
 /// Replaces a condition that constants decide with the region that runs.

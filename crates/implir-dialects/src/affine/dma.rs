@@ -83,7 +83,7 @@ fn counts(op: Op<'_>) -> Values<'_> {
 
 affine_operands!(DmaStartOp, DmaWaitOp: |op| {
     places(*op).flat_map(|place| roles::of_inputs(place.indices, u32::MAX))
-});
+}, verify_roles);
 
 impl<'a> MemoryEffectOpInterfaceImpl<'a> for DmaStartOp<'a> {
     fn list_effects(self, effects: &mut Effects<'a>) {
@@ -167,7 +167,11 @@ fn verify(op: Op<'_>, name: &str, allowed_counts: &[usize]) -> Result {
                 party.index
             )));
         }
-        roles::verify_indices(op, party.index, indices)?;
     }
     Ok(())
+}
+
+fn verify_roles<'a>(op: Op<'a>, checker: &mut RoleChecker<'a>) -> Result {
+    places(op)
+        .try_for_each(|place| roles::verify_indices(op, checker, place.party.index, place.indices))
 }

@@ -164,6 +164,16 @@ impl Gatherer {
         })
     }
 
+    /// For each dimension, the symbol that has the same value, or else the dimension itself.
+    pub fn dims_as_symbols(&self) -> Vec<AffineExpr> {
+        let preferred = |&value| {
+            self.known
+                .get(&(value, true))
+                .unwrap_or(&self.known[&(value, false)])
+        };
+        self.gathered.dims.iter().map(preferred).copied().collect()
+    }
+
     /// Appends expressions that have inputs of their own.
     pub fn append(&mut self, more: &Expressions) {
         let dims: Vec<_> = more

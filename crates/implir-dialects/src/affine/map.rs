@@ -8,7 +8,7 @@ use super::{ApplyOp, map_in, parse_dictionary, refuse};
 use crate::numbers::{Constants, defined_by};
 
 // Only a dimension is refused as a symbol, but any value that is no symbol might become one.
-affine_operands!(ApplyOp: |op| roles::of_inputs(op.operands().slice(of(*op).dims as usize..), 0));
+affine_operands!(ApplyOp: |op| roles::of_inputs(op.operands().slice(of(*op).dims as usize..), 0), verify_symbols);
 
 /// The map of an op whose first attribute is `map`.
 pub(super) fn of(op: Op<'_>) -> &'static AffineMap {
@@ -67,11 +67,12 @@ pub(super) fn verify_apply(op: Op<'_>) -> Result {
     verify_count(op, map.input_count(), op.operands())?;
     if map.results.len() != 1 {
         return Err(op.error("mapping must produce one value"));
-    } else if map.symbols == 0 {
-        return Ok(());
     }
-    let mut checker = roles::checker(op);
-    let mut symbols = op.operands().slice(map.dims as usize..).iter();
+    Ok(())
+}
+
+fn verify_symbols<'a>(op: Op<'a>, checker: &mut RoleChecker<'a>) -> Result {
+    let mut symbols = op.operands().slice(of(op).dims as usize..).iter();
     if symbols
         .any(|value| !checker.fills(value, Role::Symbol) && checker.fills(value, Role::Dimension))
     {
@@ -166,16 +167,12 @@ pub(super) fn simplified(map: &AffineMap, operands: Values<'_>) -> Option<Expres
     for (operand, role) in roles::of_inputs(operands, map.dims) {
         let is_symbol = role == Role::Symbol;
         let inner = defined_by::<ApplyOp>(operand).filter(|inner| {
-            // Its operands must be as good here as its result is, and it must not be in a cycle.
-            let mut checker = roles::checker(**inner);
-            let mut sources = roles::of_inputs(
-                inner.operands(),
-                if is_symbol { 0 } else { of(**inner).dims },
-            );
-            is_shallow(map)
-                && is_shallow(of(**inner))
-                && !operand.parent_region().is_graph()
-                && sources.all(|(source, role)| checker.fills(source, role))
+            let region = operand.parent_region();
+            // Its dimensions may stand as symbols only at the top. In a graph it may be in a cycle.
+            let keeps_roles = !is_symbol
+                || of(**inner).dims == 0
+                || region.parent_op().has_trait::<AffineScope>();
+            keeps_roles && is_shallow(map) && is_shallow(of(**inner)) && !region.is_graph()
         });
         let constant = operand.constant_i64();
         changed |= constant.is_some() || inner.is_some();
@@ -194,10 +191,14 @@ pub(super) fn simplified(map: &AffineMap, operands: Values<'_>) -> Option<Expres
         });
     }
     let (dims, symbols) = inputs.split_at(map.dims as usize);
-    all.gathered.results = map
+    // In a subscript, one value cannot be written both as a dimension and as a symbol.
+    let promoted = all.dims_as_symbols();
+    let results = map
         .results
         .iter()
-        .map(|result| result.substitute(dims, symbols).simplified())
+        .map(|result| result.substitute(dims, symbols));
+    all.gathered.results = results
+        .map(|result| result.substitute(&promoted, &[]).simplified())
         .collect();
     let needed = without_unused(all.gathered);
     (changed || needed.dims.len() + needed.symbols.len() < operands.len()).then_some(needed)

@@ -221,5 +221,5 @@ pub(super) fn verify(op: ParallelOp<'_>) -> Result {
     {
         return Err(op.error("result type cannot match reduction attribute"));
     }
-    roles::verify(*op)
+    Ok(())
 }

@@ -96,45 +96,19 @@ pub(super) fn of_inputs(
         .map(move |(at, operand)| (operand, role(at)))
 }
 
-/// A checker for the operands of `op`.
-pub(super) fn checker(op: Op<'_>) -> RoleChecker<'_> {
-    RoleChecker::new(op.affine_scope(), derivation)
-}
-
-/// Checks that each operand fills the role that the op's [`AffineOperands`] gives it.
-pub(super) fn verify(op: Op<'_>) -> Result {
-    let roles = op
-        .interface::<AffineOperands>()
-        .map(|op| op.roles())
-        .unwrap_or_default();
-    match first_unfilled(op, roles) {
-        Some(Role::Dimension) => Err(op.error("operand cannot be used as a dimension id")),
-        Some(_) => Err(op.error("operand cannot be used as a symbol")),
-        None => Ok(()),
-    }
-}
-
 /// Checks indices that may be dimensions even where their map has a symbol.
-pub(super) fn verify_indices(op: Op<'_>, name: &str, indices: Values<'_>) -> Result {
-    match first_unfilled(op, of_inputs(indices, u32::MAX).collect()) {
+pub(super) fn verify_indices<'a>(
+    op: Op<'a>,
+    checker: &mut RoleChecker<'a>,
+    name: &str,
+    indices: Values<'a>,
+) -> Result {
+    match checker.first_unfilled(of_inputs(indices, u32::MAX)) {
         Some(_) => Err(op.error(format_args!(
             "{name} must be a valid dimension or symbol identifier"
         ))),
         None => Ok(()),
     }
-}
-
-fn first_unfilled<'a>(op: Op<'a>, roles: Roles<'a>) -> Option<Role> {
-    if roles.is_empty() {
-        return None;
-    }
-    let mut checker = checker(op);
-    let mut roles = roles.into_iter();
-    Some(
-        roles
-            .find(|&(value, role)| !(value.ty().is_index() && checker.fills(value, role)))?
-            .1,
-    )
 }
 
 /// Whether the users of `op` are sure to stay valid if `values` replace its results.
@@ -143,9 +117,14 @@ pub(super) fn survive(op: Op<'_>, values: &[ValueId]) -> bool {
     pairs.all(|(result, &value)| result.may_be_replaced_by(op.ir().value(value)))
 }
 
-/// Implements [`AffineOperands`] for ops, given an iterator over the roles of one.
+/// Implements [`AffineOperands`] for ops, given an iterator over the roles of one, and perhaps a
+/// verifier for them.
 macro_rules! affine_operands {
-    ($($op:ident),+: |$this:ident| $roles:expr) => {$(
+    ($op:ident, $($others:ident),+: $($rest:tt)+) => {
+        affine_operands!($op: $($rest)+);
+        affine_operands!($($others),+: $($rest)+);
+    };
+    ($op:ident: |$this:ident| $roles:expr $(, $verify:path)?) => {
         impl<'a> AffineOperandsImpl<'a> for $op<'a> {
             fn roles(self) -> Roles<'a> {
                 let $this = self;
@@ -155,8 +134,12 @@ macro_rules! affine_operands {
             fn derivation() -> Derivation {
                 super::derivation
             }
+
+            $(fn verify_roles(self, checker: &mut RoleChecker<'a>) -> Result {
+                $verify(*self, checker)
+            })?
         }
-    )+};
+    };
 }
 
 pub(super) use affine_operands;

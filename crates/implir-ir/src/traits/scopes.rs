@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::{HashMap, Op, Region, Value, ValueId, grow_stack, op_trait};
+use crate::{HashMap, Op, Region, RegionId, Result, Value, ValueId, grow_stack, op_trait};
 
 /// What an operand must be for an op to be valid.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
@@ -37,6 +37,15 @@ op_trait! {
 
         /// The dialect's rule for values that are not at the top of the scope.
         fn derivation() -> Derivation;
+
+        /// Checks the operands, after the op's own verifier. One checker serves a whole scope.
+        fn verify_roles(self, checker: &mut RoleChecker<'a>) -> Result {
+            match checker.first_unfilled(self.roles()) {
+                Some(Role::Dimension) => Err(self.error("operand cannot be used as a dimension id")),
+                Some(_) => Err(self.error("operand cannot be used as a symbol")),
+                None => Ok(()),
+            }
+        }
     }
 }
 
@@ -66,6 +75,19 @@ impl<'a> RoleChecker<'a> {
         }
     }
 
+    /// The first role that its value does not fill as an `index`.
+    pub fn first_unfilled(
+        &mut self,
+        roles: impl IntoIterator<Item = (Value<'a>, Role)>,
+    ) -> Option<Role> {
+        let mut roles = roles.into_iter();
+        Some(
+            roles
+                .find(|&(value, role)| !(value.ty().is_index() && self.fills(value, role)))?
+                .1,
+        )
+    }
+
     /// Whether `value` fills `role`.
     pub fn fills(&mut self, value: Value<'a>, role: Role) -> bool {
         // A scope that is not isolated also admits what is at the top of the regions around it.
@@ -90,5 +112,20 @@ impl<'a> RoleChecker<'a> {
         });
         self.known.insert((value.id(), role), fills);
         fills
+    }
+}
+
+/// What the verifier has found in each scope, so that a chain of values is followed only once.
+#[derive(Default)]
+pub(crate) struct KnownRoles(HashMap<Option<RegionId>, HashMap<(ValueId, Role), bool>>);
+
+impl KnownRoles {
+    pub fn verify(&mut self, op: AffineOperandsRef<'_>) -> Result {
+        let mut checker = RoleChecker::new(op.affine_scope(), (op.methods().derivation)());
+        let known = self.0.entry(checker.scope.map(Region::id)).or_default();
+        checker.known = std::mem::take(known);
+        let outcome = op.verify_roles(&mut checker);
+        *known = checker.known;
+        outcome
     }
 }

@@ -2,7 +2,9 @@
 
 use super::fields;
 use super::signatures::Signatures;
-use crate::traits::{IsolatedFromAbove, NoTerminator, SymbolUserOpInterface, Terminator};
+use crate::traits::{
+    AffineOperands, IsolatedFromAbove, KnownRoles, NoTerminator, SymbolUserOpInterface, Terminator,
+};
 use crate::{
     Block, Cfg, Diagnostic, IdMap, Op, OpId, Region, RegionId, Result, SymbolTables, Value,
     grow_stack, infer,
@@ -28,6 +30,7 @@ pub(super) struct Verifier<'s> {
     in_function: bool,
     /// Whether every op in the function is known to pass the checks of its signature.
     signatures_pass: bool,
+    roles: KnownRoles,
 }
 
 impl<'s> Verifier<'s> {
@@ -40,6 +43,7 @@ impl<'s> Verifier<'s> {
             misuse: None,
             in_function: false,
             signatures_pass: false,
+            roles: KnownRoles::default(),
         }
     }
 
@@ -47,6 +51,7 @@ impl<'s> Verifier<'s> {
     pub fn function(&mut self, function: Op<'_>) -> Result {
         self.open.clear();
         self.depth_of.clear();
+        self.roles = KnownRoles::default();
         (self.hidden, self.misuse, self.in_function) = (0, None, true);
         self.signatures_pass = Signatures::with(|known| {
             known.passes(function) && function.ops_of_body().all(|op| known.passes(op))
@@ -92,6 +97,9 @@ impl<'s> Verifier<'s> {
             infer::verify_derived(op)?;
         }
         def.hooks.verify.map_or(Ok(()), |verify| verify(op))?;
+        if let Some(affine) = op.interface::<AffineOperands>() {
+            self.roles.verify(affine)?;
+        }
         self.regions(op)?;
         kind.verify_trait_regions(op)?;
         def.hooks

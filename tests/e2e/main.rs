@@ -11,6 +11,7 @@ mod inline;
 mod inline_dialects;
 mod ir;
 mod memref;
+mod ods;
 mod parametric;
 mod passes;
 mod text;

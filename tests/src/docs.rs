@@ -13,6 +13,7 @@ pages! {
     formats "docs/formats.md";
     dsl "docs/dsl.md";
     ods_table "docs/ods-table.md";
+    from_ods "docs/from-ods.md";
     indexing "docs/indexing.md";
     facts "docs/facts.md";
     inlining "docs/inlining.md";

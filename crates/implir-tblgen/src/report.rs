@@ -40,7 +40,7 @@ impl Gap {
             Self::Trait => "name only",
             Self::Effects => "unknown effects",
             Self::Code => "not run",
-            Self::Pattern => "dropped",
+            Self::Pattern => "rewrite pattern dropped",
         }
     }
 }

@@ -10,6 +10,10 @@ use implir_ods::{Arity, snake_case};
 use super::{Module, Writer};
 use crate::model::{MAX_ELEMENTS, Op, Part, Step, Trait, TraitArgument};
 
+const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum \
+    extern false final fn for gen if impl in let loop macro match mod move mut override priv pub ref \
+    return static struct trait true try type typeof unsafe unsized use virtual where while yield";
+
 impl Module<'_> {
     pub(super) fn op(&self, w: &mut Writer, op: &Op) {
         w.line("");
@@ -109,8 +113,11 @@ impl Module<'_> {
                         }
                         Step::Param { item, index } => {
                             let accessor = snake_case(&items[item].params()[index].name);
-                            // Rust's keywords are single words.
-                            let raw = if accessor.contains('_') { "" } else { "r#" };
+                            let raw = if KEYWORDS.split(' ').any(|word| word == accessor) {
+                                "r#"
+                            } else {
+                                ""
+                            };
                             let collect = if step.gives_list(items) {
                                 ".collect()"
                             } else {

@@ -12,7 +12,7 @@ use crate::model::catalogue::{self, ATTRS, TYPES};
 use crate::model::{Arg, Expr, Gap, Item, ItemKind, Omission, Subject};
 
 /// How many predicates one constraint may visit. A shared predicate counts at each use.
-const FUEL: usize = 20_000;
+const FUEL: usize = 5_000;
 
 pub(super) fn subject_of(constraint: Record<'_>) -> Subject {
     if constraint.is("TypeConstraint") {
@@ -63,7 +63,7 @@ impl<'d> Reader<'d> {
     /// The constraint of an operand or a result.
     pub(super) fn type_constraint(&mut self, record: Record<'d>) -> Check {
         self.fuel = FUEL;
-        let check = self.by_record(record);
+        let check = self.by_record(record, Subject::Type);
         // MLIR leaves out a type's name only if the constraint's C++ class is the type's own.
         let def = self.def_of_class(&cpp::normalize(&record.text("cppType")));
         let head = def
@@ -86,7 +86,7 @@ impl<'d> Reader<'d> {
             .chain("baseAttr")
             .find(|record| !adds_nothing(record))
             .unwrap_or(record);
-        let check = self.by_record(inner);
+        let check = self.by_record(inner, Subject::Attr);
         let (head, is_writable) = self.attr_head(record);
         (
             check.map(|expr| self.headed(Subject::Attr, head, expr).with_rust_type()),
@@ -103,7 +103,10 @@ impl<'d> Reader<'d> {
             return (item.map(Expr::Item), item.is_some());
         } else if root.name == "SymbolNameAttr" {
             return (Some(Expr::plain("SymbolNameAttr")), true);
-        } else if let Some(def) = self.def_of_class(&storage).filter(|def| def.name.is_some()) {
+        } else if let Some(def) = self
+            .def_of_class(&storage)
+            .filter(|def| def.subject == Subject::Attr && def.name.is_some())
+        {
             return (self.def_constraint(&def), true);
         }
         let elided = record
@@ -211,8 +214,13 @@ impl<'d> Reader<'d> {
         }
     }
 
-    fn by_record(&mut self, record: Record<'d>) -> Check {
-        if record.is_anonymous() {
+    fn by_record(&mut self, record: Record<'d>, subject: Subject) -> Check {
+        if subject_of(record) != subject {
+            Check::unknown(
+                subject,
+                &format!("{}, which is of another kind", record.name),
+            )
+        } else if record.is_anonymous() {
             self.definition(record)
         } else {
             self.named(record)
@@ -221,7 +229,8 @@ impl<'d> Reader<'d> {
 
     fn definition(&mut self, record: Record<'d>) -> Check {
         let subject = subject_of(record);
-        if record.is("EnumAttrInfo")
+        if subject == Subject::Attr
+            && record.is("EnumAttrInfo")
             && let Some(item) = self.integer_enum(record)
         {
             return Check::exact(Expr::Item(item));

@@ -12,12 +12,12 @@ impl<'d> Reader<'d> {
 
     /// The item for an enum that is stored as an integer.
     pub(super) fn integer_enum(&mut self, info: Record<'d>) -> Option<usize> {
-        if let Some(&known) = self.item_of_record.get(info.name) {
+        if let Some(&known) = self.item_of_enum.get(info.name) {
             return known;
         }
         let item =
             width(info).and_then(|width| self.enum_item(info, Storage::Integer { width }, "Value"));
-        self.item_of_record.insert(info.name, item);
+        self.item_of_enum.insert(info.name, item);
         item
     }
 

@@ -40,11 +40,14 @@ impl<'d> Reader<'d> {
         let mut unnamed = names::Names::without(written.iter().map(String::as_str));
         for (list, entries) in lists {
             for (entry, name) in entries {
-                let Argument::Record(entry) = entry else {
-                    return Err(fault(
-                        record,
-                        &format!("one of its {list} is not a constraint"),
-                    ));
+                let entry = match entry {
+                    Argument::Record(entry) if suits(list, entry) => entry,
+                    _ => {
+                        return Err(fault(
+                            record,
+                            &format!("one of its {list} is not a constraint of that kind"),
+                        ));
+                    }
                 };
                 let noun = if list == "arguments" {
                     "operand"
@@ -201,6 +204,21 @@ impl<'d> Reader<'d> {
             draft.flags.push(name.clone());
         }
         Field::new(name, Arity::Optional, Expr::plain("AnyAttr"))
+    }
+}
+
+/// Whether `entry` can stand in the dag of this name.
+fn suits(list: &str, entry: Record<'_>) -> bool {
+    let constraint = entry.record("constraint").unwrap_or(entry);
+    match list {
+        "arguments" => {
+            constraint.is("TypeConstraint")
+                || constraint.is("AttrConstraint")
+                || constraint.is("Property")
+        }
+        "results" => constraint.is("TypeConstraint"),
+        "regions" => entry.is("RegionConstraint"),
+        _ => entry.is("SuccessorConstraint"),
     }
 }
 

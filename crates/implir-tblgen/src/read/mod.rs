@@ -76,8 +76,9 @@ struct Reader<'d> {
     constraint_of_predicate: HashMap<&'d str, Record<'d>>,
     items: Vec<Item>,
     idents: Names,
-    /// The item made of a def or an enum. It is `None` while that is being read, or if none can be made.
-    item_of_record: HashMap<&'d str, Option<usize>>,
+    /// The item made of a def. It is `None` while that is being read, or if none can be made.
+    item_of_def: HashMap<&'d str, Option<usize>>,
+    item_of_enum: HashMap<&'d str, Option<usize>>,
     named_checks: HashMap<&'d str, Check>,
     /// How many predicates, defs and constraints are being read, one inside the other.
     depth: usize,
@@ -142,7 +143,8 @@ pub(crate) fn dialect<'d>(
         constraint_of_predicate: constraints::by_predicate(dump),
         items: Vec::new(),
         idents: Names::of_module(),
-        item_of_record: HashMap::new(),
+        item_of_def: HashMap::new(),
+        item_of_enum: HashMap::new(),
         named_checks: HashMap::new(),
         depth: 0,
         fuel: 0,
@@ -169,14 +171,13 @@ pub(crate) fn dialect<'d>(
             .place()
             .map(|(file, line)| format!(" at {file}:{line}"));
         let name = if pattern.is_anonymous() {
-            String::new()
+            "an unnamed one".to_owned()
         } else {
-            format!(" {}", pattern.name)
+            pattern.name.to_owned()
         };
-        reader.omissions.push(Gap::Pattern.of(format!(
-            "the rewrite pattern{name}{}",
-            place.unwrap_or_default()
-        )));
+        reader
+            .omissions
+            .push(Gap::Pattern.of(format!("{name}{}", place.unwrap_or_default())));
     }
     dump.check()?;
     Ok(Dialect {

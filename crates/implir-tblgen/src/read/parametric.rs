@@ -101,13 +101,13 @@ impl<'d> Reader<'d> {
     pub(super) fn def_item(&mut self, def: &DefRecord<'d>) -> Option<usize> {
         if !def.is_own {
             return None;
-        } else if let Some(&known) = self.item_of_record.get(def.record.name) {
+        } else if let Some(&known) = self.item_of_def.get(def.record.name) {
             return known;
         }
-        self.item_of_record.insert(def.record.name, None);
+        self.item_of_def.insert(def.record.name, None);
         match self.nested(|reader| Some(reader.describe(def)))? {
             Ok(item) => {
-                self.item_of_record.insert(def.record.name, Some(item));
+                self.item_of_def.insert(def.record.name, Some(item));
                 Some(item)
             }
             Err(obstacle) => {

@@ -9,7 +9,7 @@ use implir_ods::{Arity, snake_case};
 use super::ops::Draft;
 use super::{Reader, cpp, leaves};
 use crate::dump::Record;
-use crate::model::{Derived, Field, Gap, Step, Trait, TraitArgument};
+use crate::model::{Derived, Field, Gap, Step, Subject, Trait, TraitArgument};
 
 static MATCHES: [&TraitDef; 5] = [
     AllTypesMatch::DEF,
@@ -155,7 +155,7 @@ impl<'d> Reader<'d> {
             None if callee == "getElementTypeOrSelf" => (arguments, Some(Step::ElementOrSelf)),
             None if callee == "getI1SameShape" => (arguments, Some(Step::BoolOfSameShape)),
             None => {
-                let item = self.def_item(&self.def_of_class(callee.strip_suffix("::get")?)?)?;
+                let item = self.own_type(callee.strip_suffix("::get")?)?;
                 let is_wrapper = matches!(self.items[item].params(), [only] if only.arity == Arity::One && self.holds_type(only));
                 (arguments, Some(is_wrapper.then_some(Step::Wrap { item })?))
             }
@@ -185,7 +185,7 @@ impl<'d> Reader<'d> {
                 (element == "IntegerType::get($_ctxt,1)").then_some(Step::BoolOfSameShape)
             }
             _ => {
-                let item = self.def_item(&self.def_of_class(class)?)?;
+                let item = self.own_type(class)?;
                 let name = snake_case(
                     method
                         .strip_prefix("get")
@@ -202,6 +202,14 @@ impl<'d> Reader<'d> {
                 })
             }
         }
+    }
+
+    fn own_type(&mut self, class: &str) -> Option<usize> {
+        self.def_item(
+            &self
+                .def_of_class(class)
+                .filter(|def| def.subject == Subject::Type)?,
+        )
     }
 
     fn holds_type(&self, param: &Field) -> bool {

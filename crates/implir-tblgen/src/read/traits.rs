@@ -121,6 +121,16 @@ impl<'d> Reader<'d> {
                 .cpp_traits
                 .retain(|name| name != "CallableOpInterface");
         }
+        let implied: Vec<_> = draft
+            .op
+            .traits
+            .iter()
+            .flat_map(|used| used.def.implies)
+            .collect();
+        draft
+            .op
+            .traits
+            .retain(|used| !implied.iter().any(|implied| implied.def == used.def));
         for name in draft.op.cpp_traits.clone() {
             draft.omit(Gap::Trait, name);
         }

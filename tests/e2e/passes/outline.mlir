@@ -79,3 +79,20 @@ func.func @f(%x: i32, %m: memref<?xi32>) {
 func.func @f() {
   return {outline}
 }
+// -----
+// RUN: --outline
+// WARNS: 'memref.generic_atomic_rmw' around it states its effects
+// COUNT 0: call
+func.func @f(%m: memref<i32>) {
+  %r = memref.generic_atomic_rmw %m[] : memref<i32> {
+  ^bb0(%old: i32):
+    %new = arith.muli %old, %old {outline} : i32
+    memref.atomic_yield %new : i32
+  }
+  return
+}
+// -----
+// RUN: --outline --allow-unregistered-dialect
+// WARNS: 'my.global' is not outlined: it defines a symbol
+// COUNT 0: call
+"my.global"() {sym_name = "g", outline} : () -> ()

@@ -70,7 +70,7 @@ func.func @f(%n: i8) {
 // -----
 // A loop past the budget stays, and the one in it is still unrolled.
 // RUN: --unroll
-// WARNS: would pass the budget of 1000000 ops
+// WARNS: would pass the budget of 500000 ops
 // COUNT 1: affine.for
 // COUNT 2: call @g
 func.func private @g()

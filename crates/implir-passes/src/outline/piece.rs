@@ -80,8 +80,8 @@ impl Piece {
                 check_order(ops)?;
             }
         }
-        for op in ops {
-            if region.is_none() || !is_exit(*op) {
+        check_surroundings(ops[0])?;
+for op in ops { if region.is_none() || !is_exit(*op) {
                 check_movable(*op, region.is_some())?;
             }
             check_stack(*op, &inside)?;
@@ -96,6 +96,19 @@ impl Piece {
     }
 }
 
+/// A call has unknown effects, which the ops around it must be able to bear.
+fn check_surroundings(first: Op<'_>) -> Result {
+    let around = first.ancestors().take_while(|op| !op.has_trait::<FunctionOpInterface>() && !op.has_trait::<SymbolTable>());
+    for outer in around {
+        if !outer.has_trait::<RecursiveMemoryEffects>() && outer.own_effects().is_some() {
+            return Err(refusal(first, format_args!("'{}' around it states its effects, and a call has unknown ones", outer.name())));
+        } else if outer.results().iter().any(Value::is_pinned) {
+            return Err(refusal(first, format_args!("an affine op needs '{}' around it to stay pure", outer.name())));
+        }
+    }
+    Ok(())
+}
+
 fn check_movable(op: Op<'_>, branches_move: bool) -> Result {
     let stays_inside =
         branches_move && (!op.successors().is_empty() || op.has_trait::<NeverReturns>());
@@ -107,7 +120,7 @@ fn check_movable(op: Op<'_>, branches_move: bool) -> Result {
         Err(refusal(op, "it ends its block"))
     } else if op.has_trait::<HasParent>() {
         Err(refusal(op, "it must stand directly in the op around it"))
-    } else if op.has_trait::<Symbol>() && op.symbol_name().is_some() {
+    } else if op.symbol_name().is_some() {
         Err(refusal(op, "it defines a symbol"))
     } else {
         Ok(())

@@ -17,7 +17,7 @@ use copy::{counted, whole_trip_count};
 use cost::Sizes;
 
 /// The default budget is the larger of this many ops and [`BUDGET_RATIO`] times the input.
-const BUDGET_OPS: u64 = 1_000_000;
+const BUDGET_OPS: u64 = 500_000;
 const BUDGET_RATIO: u64 = 20;
 
 /// Unrolls every loop whose number of iterations is known, or each innermost loop by a factor.
@@ -25,7 +25,7 @@ const BUDGET_RATIO: u64 = 20;
 pub struct Unroll {
     /// How many iterations to put in one, or `None` for all.
     pub factor: Option<NonZeroU64>,
-    /// The most ops to create. By default a million, or 20 times the input.
+    /// The most ops to create. By default 500,000, or 20 times the input.
     pub budget: Option<u64>,
 }
 
@@ -47,7 +47,7 @@ impl Pass for Unroll {
             )
             .add(
                 "budget",
-                "The most ops to create (default: 1000000, or 20 times the input)",
+                "The most ops to create (default: 500000, or 20 times the input)",
                 &mut self.budget,
             );
     }

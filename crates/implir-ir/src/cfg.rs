@@ -131,10 +131,26 @@ impl Cfg {
             }
             best[block] = semi[block];
         }
-        for (block, semi) in semi.into_iter().enumerate().skip(1) {
-            while self.dominator[block] > semi {
-                self.dominator[block] = self.dominator[self.dominator[block] as usize];
+        self.climb_to_dominators(&semi);
+    }
+
+    /// Each block also keeps a farther ancestor, chosen so that a climb takes a logarithmic number
+    /// of steps. One step at a time is quadratic on a ladder of branches.
+    fn climb_to_dominators(&mut self, semi: &[u32]) {
+        let (mut far, mut depth) = (vec![0; semi.len()], vec![0u32; semi.len()]);
+        for block in 1..semi.len() {
+            let (mut above, semi) = (self.dominator[block] as usize, semi[block] as usize);
+            while above > semi {
+                above = if far[above] > semi {
+                    far[above]
+                } else {
+                    self.dominator[above] as usize
+                };
             }
+            let is_even =
+                depth[above] - depth[far[above]] == depth[far[above]] - depth[far[far[above]]];
+            far[block] = if is_even { far[far[above]] } else { above };
+            (self.dominator[block], depth[block]) = (above as u32, depth[above] + 1);
         }
     }
 

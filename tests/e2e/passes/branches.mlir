@@ -148,3 +148,19 @@ func.func @f(%c: i1) {
   }) : () -> ()
   return
 }
+// -----
+// Each edge of a switch skips its empty block, and loses the argument that is not needed.
+// RUN: --canonicalize
+// THEN: default: ^bb1(%arg0 : i32),
+// THEN: 1: ^bb1(%arg1 : i32),
+// THEN: 2: ^bb1(%arg2 : i32)
+// COUNT 0: ^bb2
+func.func @f(%a: i32, %b: i32, %c: i32) -> i32 {
+  cf.switch %a : i32, [default: ^end(%a, %b : i32, i32), 1: ^swap(%c, %b : i32, i32), 2: ^third]
+^swap(%x: i32, %y: i32):
+  cf.br ^end(%y, %x : i32, i32)
+^third:
+  cf.br ^end(%c, %a : i32, i32)
+^end(%r: i32, %unused: i32):
+  return %r : i32
+}

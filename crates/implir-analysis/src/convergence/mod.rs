@@ -1,7 +1,8 @@
 //! Which ops must not be made control-dependent on further values.
 
 use implir_ir::traits::{
-    CONVERGENT, CallOpInterface, CallableOpInterface, Callee, Convergent, MaybeConvergent, Symbol,
+    CONVERGENT, CallOpInterface, CallableOpInterface, Callee, Convergent, MaybeConvergent,
+    NoMemoryEffect, Symbol, SymbolTable,
 };
 use implir_ir::{HashMap, HashSet, Op, OpId, SymbolTables};
 
@@ -44,11 +45,14 @@ impl Convergence {
             free: HashSet::new(),
         };
         let mut callers: HashMap<OpId, Vec<OpId>> = HashMap::new();
-        let mut convergent = Vec::new();
+
         for function in module.walk().filter(|op| is_function(*op)) {
             let mut reaches_leaf = is_marked_declaration(function);
+            // Names are looked up from the function while they can be, to spare a climb for each call.
+            let mut has_table = false;
             for op in run_by(function).skip(1) {
-                match this.cause(op) {
+                has_table |= op.has_trait::<SymbolTable>();
+                match this.cause(op, if has_table { op } else { function }) {
                     Cause::Nothing => {}
                     Cause::Itself => reaches_leaf = true,
                     Cause::Callee(callee) => {
@@ -60,12 +64,11 @@ impl Convergence {
                 this.free.insert(function.id());
             }
         }
-        convergent.extend(
-            callers
-                .keys()
-                .copied()
-                .filter(|callee| !this.free.contains(callee)),
-        );
+        let mut convergent: Vec<OpId> = callers
+            .keys()
+            .copied()
+            .filter(|callee| !this.free.contains(callee))
+            .collect();
         while let Some(callee) = convergent.pop() {
             let callers = callers.remove(&callee).into_iter().flatten();
             convergent.extend(callers.filter(|caller| this.free.remove(caller)));
@@ -85,7 +88,7 @@ impl Convergence {
     /// The same, leaving aside the ops in its regions, for passes that visit those anyway.
     #[inline]
     pub fn may_be_convergent_itself(&self, op: Op<'_>) -> bool {
-        match self.cause(op) {
+        match self.cause(op, op) {
             Cause::Nothing => false,
             Cause::Itself => true,
             Cause::Callee(callee) => !self.free.contains(&callee.id()),
@@ -93,7 +96,7 @@ impl Convergence {
     }
 
     #[inline]
-    fn cause<'a>(&self, op: Op<'a>) -> Cause<'a> {
+    fn cause<'a>(&self, op: Op<'a>, scope: Op<'a>) -> Cause<'a> {
         if op.might_have_trait::<Convergent>()
             || op.has_trait::<MaybeConvergent>()
             || (op.attribute_dictionary().is_some() && is_marked(op) && !is_function(op))
@@ -104,7 +107,7 @@ impl Convergence {
                 Callee::Symbol(name) => Some(name),
                 Callee::Value(function) => function.constant(),
             };
-            let callee = name.and_then(|name| self.symbols.as_ref()?.resolve(op, name));
+            let callee = name.and_then(|name| self.symbols.as_ref()?.resolve(scope, name));
             callee
                 .filter(|_| !is_marked(op))
                 .map_or(Cause::Itself, Cause::Callee)
@@ -133,7 +136,7 @@ fn is_marked_declaration(function: Op<'_>) -> bool {
 /// An op of unknown effects that is handed a function is free to call it.
 #[inline]
 fn may_call_operand(op: Op<'_>) -> bool {
-    !op.has_trait::<implir_ir::traits::NoMemoryEffect>()
+    !op.has_trait::<NoMemoryEffect>()
         && op.operands().types().any(|ty| ty.as_function().is_some())
         && op.own_effects().is_none()
 }

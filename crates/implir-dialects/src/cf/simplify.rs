@@ -73,17 +73,17 @@ pub(super) fn drop_default_cases(b: &mut Builder<'_>, op: OpId) -> bool {
         switch.default_destination().id(),
         switch.default_operands().id_list(),
     );
-    let (mut operands, mut seen, mut cases) = (switch.case_operands(), HashSet::new(), Vec::new());
+    let (mut seen, mut cases) = (HashSet::new(), Vec::new());
     let edges = switch
-        .case_destinations()
+        .successors()
         .ids()
-        .zip(switch.case_operand_segments());
-    for (number, (block, size)) in switch.case_numbers().zip(edges) {
+        .zip(switch.all_successor_operands())
+        .skip(1);
+    for (number, (block, arguments)) in switch.case_numbers().zip(edges) {
         let Some(number) = number.to_i64() else {
             return false;
         };
-        let arguments = operands.slice(..*size as usize).id_list();
-        operands = operands.slice(*size as usize..);
+        let arguments = arguments.id_list();
         // Of two cases with one number, the first is taken.
         if seen.insert(number) && (block, &arguments) != (default, &passed) {
             cases.push((number, block, arguments));

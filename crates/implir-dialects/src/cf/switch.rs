@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use implir_ir::prelude::*;
+use smallvec::SmallVec;
 
 use super::SwitchOp;
 
@@ -81,6 +82,26 @@ impl<'a> BranchOpInterfaceImpl<'a> for SwitchOp<'a> {
         let mut sizes = switch.case_operand_segments().to_vec();
         sizes[case] = values.len() as i32;
         ir.set_attr(op, "case_operand_segments", Attr::i32_array(&sizes));
+        ir.set_operand_field(op, 2, &operands);
+    }
+
+    fn all_successor_operands(self) -> SmallVec<[Values<'a>; 2]> {
+        let mut rest = self.case_operands();
+        let cases = self.case_operand_segments().iter().map(|size| {
+            let (all, size) = (rest, *size.max(&0) as usize);
+            rest = all.slice(size..);
+            all.slice(..size)
+        });
+        std::iter::once(self.default_operands())
+            .chain(cases)
+            .collect()
+    }
+
+    fn set_all_successor_operands(ir: &mut Ir, op: OpId, values: &[ValueList]) {
+        let sizes: Vec<i32> = values[1..].iter().map(|case| case.len() as i32).collect();
+        let operands: Vec<ValueId> = values[1..].iter().flatten().copied().collect();
+        ir.set_attr(op, "case_operand_segments", Attr::i32_array(&sizes));
+        ir.set_operand_field(op, 1, &values[0]);
         ir.set_operand_field(op, 2, &operands);
     }
 

@@ -4,8 +4,8 @@ use smallvec::SmallVec;
 
 use crate::traits::{AffineScope, Terminator};
 use crate::{
-    Attr, Block, BlockId, Diagnostic, Ir, Op, OpId, Position, Region, Result, ValueId, Values,
-    op_trait,
+    Attr, Block, BlockId, Diagnostic, Ir, Op, OpId, Position, Region, Result, ValueId, ValueList,
+    Values, op_trait,
 };
 
 /// A place where control may go within an op that has regions.
@@ -52,6 +52,18 @@ op_trait! {
 
         /// Replaces those operands.
         fn set_successor_operands(ir: &mut Ir, op: OpId, index: usize, values: &[ValueId]);
+
+        /// The operands of every edge. An op with many edges may know a faster way than one by one.
+        fn all_successor_operands(self) -> SmallVec<[Values<'a>; 2]> {
+            (0..self.successors().len()).map(|index| self.successor_operands(index)).collect()
+        }
+
+        /// Replaces the operands of every edge.
+        fn set_all_successor_operands(ir: &mut Ir, op: OpId, values: &[ValueList]) {
+            for (index, values) in values.iter().enumerate() {
+                Self::set_successor_operands(ir, op, index, values);
+            }
+        }
 
         /// The successor that is taken, if the constant operands decide it.
         fn decided_successor(self, constants: &[Option<Attr>]) -> Option<usize> {
@@ -185,8 +197,13 @@ fn passes_arguments(op: Op<'_>) -> Result {
     let Some(branch) = op.interface::<BranchOpInterface>() else {
         return Ok(());
     };
-    for (index, block) in op.successors().iter().enumerate() {
-        let (passed, wanted) = (branch.successor_operands(index), block.arguments());
+    for (index, (block, passed)) in op
+        .successors()
+        .iter()
+        .zip(branch.all_successor_operands())
+        .enumerate()
+    {
+        let wanted = block.arguments();
         if passed.len() != wanted.len() {
             return Err(Diagnostic::error(
                 op.loc(),

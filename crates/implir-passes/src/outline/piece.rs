@@ -81,7 +81,8 @@ impl Piece {
             }
         }
         check_surroundings(ops[0])?;
-for op in ops { if region.is_none() || !is_exit(*op) {
+        for op in ops {
+            if region.is_none() || !is_exit(*op) {
                 check_movable(*op, region.is_some())?;
             }
             check_stack(*op, &inside)?;
@@ -98,12 +99,26 @@ for op in ops { if region.is_none() || !is_exit(*op) {
 
 /// A call has unknown effects, which the ops around it must be able to bear.
 fn check_surroundings(first: Op<'_>) -> Result {
-    let around = first.ancestors().take_while(|op| !op.has_trait::<FunctionOpInterface>() && !op.has_trait::<SymbolTable>());
+    let around = first
+        .ancestors()
+        .take_while(|op| !op.has_trait::<FunctionOpInterface>() && !op.has_trait::<SymbolTable>());
     for outer in around {
         if !outer.has_trait::<RecursiveMemoryEffects>() && outer.own_effects().is_some() {
-            return Err(refusal(first, format_args!("'{}' around it states its effects, and a call has unknown ones", outer.name())));
+            return Err(refusal(
+                first,
+                format_args!(
+                    "'{}' around it states its effects, and a call has unknown ones",
+                    outer.name()
+                ),
+            ));
         } else if outer.results().iter().any(Value::is_pinned) {
-            return Err(refusal(first, format_args!("an affine op needs '{}' around it to stay pure", outer.name())));
+            return Err(refusal(
+                first,
+                format_args!(
+                    "an affine op needs '{}' around it to stay pure",
+                    outer.name()
+                ),
+            ));
         }
     }
     Ok(())

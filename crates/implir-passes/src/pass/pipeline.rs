@@ -4,10 +4,10 @@ use std::fmt;
 use std::sync::Arc;
 
 use implir_ir::traits::IsolatedFromAbove;
-use implir_ir::{Context, DialectDef, Op, Result, Trait, TraitDef};
+use implir_ir::{Context, Diagnostic, DialectDef, Ir, Op, Result, Trait, TraitDef};
 
 use super::options::split;
-use super::{Pass, Registry, misuse, suggest};
+use super::{Pass, PassManager, Registry, misuse, suggest};
 
 /// The ops that a pipeline runs on. They are always isolated from above.
 #[derive(Clone, Default)]
@@ -150,6 +150,23 @@ impl Pipeline {
     pub fn nest(&mut self, pipeline: Pipeline) -> &mut Self {
         self.steps.push(Step::Nested(pipeline));
         self
+    }
+
+    /// Runs it with a default [`PassManager`], and returns the warnings and remarks.
+    ///
+    /// ```
+    /// use implir_ir::{Context, Ir};
+    /// use implir_passes::{Cse, Pipeline, SymbolDce};
+    ///
+    /// let text = r#"module { module @unused attributes {sym_visibility = "private"} {} }"#;
+    /// let mut ir = Ir::parse(&Context::builder().build(), "in.mlir", text)?;
+    /// Pipeline::default().add(Cse).add(SymbolDce).run(&mut ir)?;
+    /// assert_eq!(ir.module().walk().count(), 1);
+    /// # Ok::<(), implir_ir::Diagnostic>(())
+    /// ```
+    pub fn run(&self, ir: &mut Ir) -> Result<Vec<Diagnostic>> {
+        let mut manager = PassManager::new(self.clone());
+        manager.run(ir).map(|()| manager.take_diagnostics())
     }
 
     /// Whether it has no step.

@@ -14,15 +14,13 @@ pub(super) fn take_decided_branch(b: &mut Builder<'_>, op: OpId) -> bool {
     }
     let constants: smallvec::SmallVec<[_; 4]> =
         branch.operands().iter().map(Value::constant).collect();
-    let same_as_first = |edge: usize| {
-        branch.successor(edge) == branch.successor(0)
-            && branch
-                .successor_operands(edge)
-                .ids()
-                .eq(branch.successor_operands(0).ids())
+    let only = || {
+        let passed = branch.all_successor_operands();
+        let is_as_first = |edge: usize| {
+            branch.successor(edge) == branch.successor(0) && passed[edge].ids().eq(passed[0].ids())
+        };
+        (passed.len() > 1 && (1..passed.len()).all(is_as_first)).then_some(0)
     };
-    let edges = branch.successors().len();
-    let only = || (edges > 1 && (1..edges).all(same_as_first)).then_some(0);
     let Some(edge) = branch.decided_successor(&constants).or_else(only) else {
         return false;
     };
@@ -90,18 +88,14 @@ pub(super) fn skip_empty_blocks(b: &mut Builder<'_>, op: OpId) -> bool {
             .map(Op::id)
             .take_while(|jump| seen.insert(*jump))
             .collect();
-        let (last, earlier) = chain.split_last().expect("the chain has a first jump");
-        if lone_jump(b.op(*last).successor(0)).is_some() {
-            // A cycle of empty blocks shrinks to its last block, which then jumps to itself.
-            while skip_block(b, *last, 0) {}
-            changed = true;
+        // If the chain ends in a cycle, this leaves its last block jumping to itself.
+        while chain.last().is_some_and(|last| skip_one_block(b, *last)) {}
+        for jump in chain.iter().rev() {
+            skip_one_block(b, *jump);
         }
-        for jump in earlier.iter().rev() {
-            changed |= skip_block(b, *jump, 0);
-        }
-        changed |= skip_block(b, op, edge);
+        changed |= chain.len() > 1;
     }
-    changed
+    skip_one_block(b, op) || changed
 }
 
 /// The jump that is all there is in `block`, if nothing else uses the block's arguments.
@@ -113,26 +107,40 @@ fn lone_jump(block: Block<'_>) -> Option<Op<'_>> {
     (jump.successor(0) != block && block.arguments().iter().all(is_local)).then_some(jump)
 }
 
-fn skip_block(ir: &mut Ir, op: OpId, edge: usize) -> bool {
+/// Takes each edge that leads to a lone jump one step further.
+fn skip_one_block(ir: &mut Ir, op: OpId) -> bool {
     let Some(branch) = ir.op(op).interface::<BranchOpInterface>() else {
         return false;
     };
-    let (block, passed) = (branch.successor(edge), branch.successor_operands(edge));
-    let Some(jump) = lone_jump(block).and_then(|jump| jump.interface::<BranchOpInterface>()) else {
+    if branch
+        .successors()
+        .iter()
+        .all(|block| lone_jump(block).is_none())
+    {
         return false;
-    };
-    let arguments = jump.successor_operands(0).iter().map(|value| {
-        let is_parameter = value.is_argument() && value.parent_block() == block;
-        passed
-            .get(value.number())
-            .filter(|_| is_parameter)
-            .unwrap_or(value)
-            .id()
-    });
-    let (arguments, to): (ValueList, _) = (arguments.collect(), jump.successor(0).id());
-    if !passed.ids().eq(arguments.iter().copied()) {
-        (branch.methods().set_successor_operands)(ir, op, edge, &arguments);
     }
-    ir.set_successor(op, edge, to);
+    let edges = branch
+        .successors()
+        .iter()
+        .zip(branch.all_successor_operands())
+        .map(|(block, passed)| {
+            let Some(jump) = lone_jump(block).and_then(Op::interface::<BranchOpInterface>) else {
+                return (block.id(), passed.id_list());
+            };
+            let arguments = jump.successor_operands(0).iter().map(|value| {
+                let is_parameter = value.is_argument() && value.parent_block() == block;
+                passed
+                    .get(value.number())
+                    .filter(|_| is_parameter)
+                    .unwrap_or(value)
+                    .id()
+            });
+            (jump.successor(0).id(), arguments.collect())
+        });
+    let (blocks, arguments): (Vec<BlockId>, Vec<ValueList>) = edges.unzip();
+    (branch.methods().set_all_successor_operands)(ir, op, &arguments);
+    for (edge, block) in blocks.into_iter().enumerate() {
+        ir.set_successor(op, edge, block);
+    }
     true
 }

@@ -35,12 +35,8 @@ impl Flow {
                 continue;
             };
             flow.branches.push(branch.id());
-            for (edge, to) in block.successors().enumerate() {
-                for (argument, source) in to
-                    .arguments()
-                    .ids()
-                    .zip(branch.successor_operands(edge).ids())
-                {
+            for (to, passed) in block.successors().zip(branch.all_successor_operands()) {
+                for (argument, source) in to.arguments().ids().zip(passed.ids()) {
                     flow.sources.entry(argument).or_default().push(source);
                 }
             }
@@ -137,8 +133,10 @@ fn find_live(root: Op<'_>, flow: &Flow) -> IdMap<ValueId, bool> {
             continue;
         };
         op.operands().ids().for_each(|value| own_uses[value] += 1);
-        let passed =
-            (0..op.successors().len()).flat_map(|edge| branch.successor_operands(edge).ids());
+        let passed = branch
+            .all_successor_operands()
+            .into_iter()
+            .flat_map(Values::ids);
         passed.for_each(|value| own_uses[value] = own_uses[value].saturating_sub(1));
         pending.extend(
             op.operands()
@@ -160,19 +158,28 @@ fn find_live(root: Op<'_>, flow: &Flow) -> IdMap<ValueId, bool> {
 }
 
 fn drop_dead_operands(ir: &mut Ir, op: OpId, live: &IdMap<ValueId, bool>) {
-    for edge in 0..ir.op(op).successors().len() {
-        let branch = ir
-            .op(op)
-            .interface::<BranchOpInterface>()
-            .expect("only branches were listed");
-        let passed = branch.successor_operands(edge);
-        let pairs = passed.ids().zip(branch.successor(edge).arguments().ids());
-        let kept: ValueList = pairs
-            .filter(|(_, argument)| live[*argument])
-            .map(|(value, _)| value)
-            .collect();
-        if kept.len() < passed.len() {
-            (branch.methods().set_successor_operands)(ir, op, edge, &kept);
-        }
+    let branch = ir
+        .op(op)
+        .interface::<BranchOpInterface>()
+        .expect("only branches were listed");
+    if branch
+        .successors()
+        .iter()
+        .all(|to| to.arguments().ids().all(|argument| live[argument]))
+    {
+        return;
     }
+    let kept = branch
+        .successors()
+        .iter()
+        .zip(branch.all_successor_operands())
+        .map(|(to, passed)| {
+            let pairs = passed.ids().zip(to.arguments().ids());
+            pairs
+                .filter(|(_, argument)| live[*argument])
+                .map(|(value, _)| value)
+                .collect()
+        });
+    let kept: Vec<ValueList> = kept.collect();
+    (branch.methods().set_all_successor_operands)(ir, op, &kept);
 }

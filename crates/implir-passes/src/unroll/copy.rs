@@ -123,8 +123,10 @@ pub fn unroll_by(ir: &mut Ir, op: OpId, factor: u64, convergence: &Convergence) 
         .trip_count()
         .is_some_and(|trips| trips.is_multiple_of(factor));
     // With a longer step the loop may cease to be pure, as an affine symbol's op must be.
-let is_pinned = |op: Op<'_>| op.results().iter().any(Value::is_pinned);
-if factor < 2 || std::iter::once(view).chain(view.ancestors()).any(is_pinned) || (!is_exact && convergence.may_be_convergent(view))
+    let is_pinned = |op: Op<'_>| op.results().iter().any(Value::is_pinned);
+    if factor < 2
+        || std::iter::once(view).chain(view.ancestors()).any(is_pinned)
+        || (!is_exact && convergence.may_be_convergent(view))
     {
         return false;
     }

@@ -99,3 +99,19 @@ fn an_unknown_dialects_type_names_the_flag_that_admits_it() {
     );
     assert!(errors.contains(ANY_DIALECT));
 }
+
+#[test]
+fn the_smallest_affine_constant_is_read_back() {
+    let once = opt(
+        &[ANY_DIALECT],
+        &holding("affine_map<(i) -> (i - 9223372036854775807 - 1)>"),
+    );
+    assert!(once.contains("d0 + -9223372036854775808"));
+    assert_eq!(opt(&[ANY_DIALECT], &once), once);
+}
+
+#[test]
+fn missing_segment_sizes_are_zero() {
+    let output = opt(&[], r#"%0 = "memref.alloc"() : () -> memref<2xf32>"#);
+    assert!(output.contains("%alloc = memref.alloc() : memref<2xf32>"));
+}

@@ -100,6 +100,10 @@ impl<'s> Parser<'s> {
             return Ok(expr);
         }
         if self.eat("-") {
+            // The smallest number is printed with a magnitude that is too large on its own.
+            if self.eat_keyword("9223372036854775808") {
+                return Ok(AffineExpr::constant(i64::MIN));
+            }
             return Ok(-self.nested(|p| p.affine_operand(identifier, is_right))?);
         }
         if self.peek().is_ascii_digit() {

@@ -6,9 +6,11 @@ use super::Parser;
 use crate::syntax::word_length;
 use crate::{Name, Result};
 
+/// An offset into a literal, and what is wrong there.
+type Flaw = (usize, &'static str);
+
 /// The contents of the string literal that `bytes` starts with, and the literal's length.
-/// An error is an offset and a message.
-fn literal(bytes: &[u8]) -> Result<(Cow<'_, [u8]>, usize), (usize, &'static str)> {
+fn literal(bytes: &[u8]) -> Result<(Cow<'_, [u8]>, usize), Flaw> {
     let mut unescaped = Vec::new();
     let mut start = 1;
     loop {

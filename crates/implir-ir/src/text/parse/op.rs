@@ -18,6 +18,19 @@ pub(super) fn property_slot(kind: &OpKind, name: Name) -> Option<usize> {
     })
 }
 
+/// As in MLIR, segment sizes that the generic form leaves out are all zero.
+fn zero_missing_segments(kind: &OpKind, state: &mut OpState) {
+    let Some(def) = kind.def() else { return };
+    for (slot, fields) in [
+        (kind.operand_segments_slot(), def.operands),
+        (kind.result_segments_slot(), def.results),
+    ] {
+        if let Some(slot) = slot {
+            state.properties[slot].get_or_insert_with(|| Attr::i32_array(&vec![0; fields.len()]));
+        }
+    }
+}
+
 impl<'s> OpParser<'s, '_> {
     /// Reads an op and appends it to `block`.
     pub(super) fn op(&mut self, block: BlockId) -> Result {
@@ -263,6 +276,7 @@ impl<'s> OpParser<'s, '_> {
         if self.peek() == b'{' {
             self.attr_dict_after_properties(kind, state)?;
         }
+        zero_missing_segments(kind, state);
         if !self.eat(":") {
             return Err(self.error_missing("expected ':' followed by operation type"));
         }

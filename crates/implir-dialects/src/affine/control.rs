@@ -77,7 +77,8 @@ impl IfOp<'_> {
 
 affine_operands!(IfOp: |op| roles::of_inputs(op.operands(), op.set().dims));
 affine_operands!(ForOp: |op| {
-    op.bounds().into_iter().flat_map(|(_, map, operands)| roles::of_inputs(operands, map_in(map).dims))
+    let bounds = op.bounds().into_iter();
+    bounds.flat_map(|(_, map, operands)| roles::of_inputs(operands, map_in(map).dims))
 });
 
 impl<'a> LoopLikeOpInterfaceImpl<'a> for ForOp<'a> {
@@ -275,29 +276,6 @@ pub(super) fn simplify_bounds(b: &mut Builder<'_>, op: OpId) -> bool {
     map::simplify_field(b, op, 0, 0) | map::simplify_field(b, op, 1, 1)
 }
 
-/// A loop that never runs gives its initial values.
-pub(super) fn remove_idle_loop(b: &mut Builder<'_>, op: OpId) -> bool {
-    let idle = b
-        .op(op)
-        .cast::<ForOp>()
-        .and_then(|op| op.counted())
-        .filter(|counted| {
-            counted
-                .lower
-                .constant()
-                .zip(counted.upper.constant())
-                .is_some_and(|(lower, upper)| lower >= upper)
-        });
-    let Some(initial) = idle.map(|counted| counted.initial.id_list()) else {
-        return false;
-    };
-    if !roles::survive(b.op(op), &initial) {
-        return false;
-    }
-    b.replace_op(op, &initial);
-    true
-}
-
 pub(super) fn parse_if(p: &mut OpParser<'_, '_>, state: &mut OpState) -> Result {
     let (at, condition) = (p.offset(), p.attr()?);
     let set = condition
@@ -355,20 +333,14 @@ pub(super) fn take_decided_arm(b: &mut Builder<'_>, op: OpId) -> bool {
     } else {
         return false;
     };
-    let Some((block, exit)) = taken
+    match taken
         .entry()
-        .and_then(|block| Some((block.id(), block.last()?)))
-    else {
-        b.erase(op);
-        return true;
-    };
-    let (results, exit) = (exit.operands().id_list(), exit.id());
-    if !roles::survive(b.op(op), &results) {
-        return false;
+        .map(|block| (block.id(), block.may_replace_parent()))
+    {
+        Some((_, false)) => return false,
+        Some((block, true)) => b.replace_parent(block, &[]),
+        None => b.erase(op),
     }
-    b.erase(exit);
-    b.inline_block(block, Position::Before(op), &[]);
-    b.replace_op(op, &results);
     true
 }
 

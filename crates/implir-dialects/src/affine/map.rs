@@ -8,7 +8,11 @@ use super::{ApplyOp, map_in, parse_dictionary, refuse};
 use crate::numbers::{Constants, defined_by};
 
 // Only a dimension is refused as a symbol, but any value that is no symbol might become one.
-affine_operands!(ApplyOp: |op| roles::of_inputs(op.operands().slice(of(*op).dims as usize..), 0), verify_symbols);
+affine_operands!(ApplyOp: |op| roles::of_inputs(symbols(*op), 0), verify_symbols);
+
+fn symbols(op: Op<'_>) -> Values<'_> {
+    op.operands().slice(of(op).dims as usize..)
+}
 
 /// The map of an op whose first attribute is `map`.
 pub(super) fn of(op: Op<'_>) -> &'static AffineMap {
@@ -72,8 +76,8 @@ pub(super) fn verify_apply(op: Op<'_>) -> Result {
 }
 
 fn verify_symbols<'a>(op: Op<'a>, checker: &mut RoleChecker<'a>) -> Result {
-    let mut symbols = op.operands().slice(of(op).dims as usize..).iter();
-    if symbols
+    if symbols(op)
+        .iter()
         .any(|value| !checker.fills(value, Role::Symbol) && checker.fills(value, Role::Dimension))
     {
         return Err(Diagnostic::error(

@@ -81,7 +81,7 @@ dialect! {
         regions { body_region: SizedRegion<1> }
         parse control::parse_for print control::print_for
         verify control::verify_for
-        canonicalize [control::simplify_bounds, control::remove_idle_loop]
+        canonicalize [control::simplify_bounds]
     }
     /// Runs its first region if its operands lie in a set, and otherwise its second.
     op IfOp "if": Structured [RecursivelySpeculatable, NoRegionArguments, RegionBranchOpInterface] {

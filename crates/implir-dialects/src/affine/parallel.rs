@@ -1,6 +1,6 @@
 //! `affine.parallel`.
 //!
-//! The bounds of all loops share one map for each end. A *group* is the results that bound one loop.
+//! All loops share one map for each end. A *group* is the results that bound one loop.
 
 use implir_ir::prelude::*;
 

@@ -111,12 +111,6 @@ pub(super) fn verify_indices<'a>(
     }
 }
 
-/// Whether the users of `op` are sure to stay valid if `values` replace its results.
-pub(super) fn survive(op: Op<'_>, values: &[ValueId]) -> bool {
-    let mut pairs = op.results().iter().zip(values);
-    pairs.all(|(result, &value)| result.may_be_replaced_by(op.ir().value(value)))
-}
-
 /// Implements [`AffineOperands`] for ops, given an iterator over the roles of one, and perhaps a
 /// verifier for them.
 macro_rules! affine_operands {

@@ -91,7 +91,7 @@ pub(super) fn merge_factors(b: &mut Builder<'_>, op: OpId) -> bool {
     merge_constants(b, op, Integer::Mul)
 }
 
-/// `(x ∘ c0) ∘ c1` becomes `x ∘ c2`. It keeps the flags of both, but `nsw` only if `c2` did not wrap.
+/// `(x ∘ c0) ∘ c1` becomes `x ∘ c2`. Shared flags stay, but `nsw` only if `c2` did not wrap.
 fn merge_constants(b: &mut Builder<'_>, op: OpId, operator: Integer) -> bool {
     let Some((variable, first, second)) = constant_chain(b.op(op)) else {
         return false;

@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
 """Measure the CPU time of a dev build of a crate of two-operand ops, each with three traits and a format.
 
-    tests/bench/build_time.py [--ops 300 3000] [--llvm /usr/lib/llvm-22]
+    tests/bench/build_time.py [--ops 300 3000] [--llvm /usr/lib/llvm-22 [--importer PATH] [--no-cpp]]
 
 With --llvm, the first size is also built from ODS with mlir-tblgen and g++ -O0.
+With --importer, the path of implir-tblgen, that ODS is also imported and built.
 Dependencies are built first and not counted, on both sides.
 """
 
@@ -26,7 +27,7 @@ edition = "2024"
 [workspace]
 
 [dependencies]
-implir-ir = {{ path = '{ROOT / "crates/implir-ir"}' }}
+implir = {{ path = '{ROOT / "crates/implir"}' }}
 """
 
 ODS_HEAD = """
@@ -77,7 +78,7 @@ def rust_source(count: int) -> str:
         "}\n"
         for i in range(count)
     )
-    return "use implir_ir::prelude::*;\ndialect! {\ndialect many;\n" + "".join(ops) + "}\n"
+    return "use implir::prelude::*;\ndialect! {\ndialect many;\n" + "".join(ops) + "}\n"
 
 
 def ods_source(count: int) -> str:
@@ -92,7 +93,7 @@ def ods_source(count: int) -> str:
     return ODS_HEAD + "".join(ops)
 
 
-def build_rust(count: int) -> float:
+def build_rust(source: str) -> float:
     folder = ROOT / "target/many-ops"
     (folder / "src").mkdir(parents=True, exist_ok=True)
     (folder / "Cargo.toml").write_text(MANIFEST)
@@ -100,8 +101,18 @@ def build_rust(count: int) -> float:
     (folder / "src/lib.rs").write_text("")
     build = ["cargo", "build", "--quiet"]
     cpu_seconds([build, ["cargo", "clean", "--quiet", "--package", "many-ops"]], folder)
-    (folder / "src/lib.rs").write_text(rust_source(count))
+    (folder / "src/lib.rs").write_text(source)
     return cpu_seconds([build], folder)
+
+
+def build_imported(count: int, llvm: Path, importer: Path) -> float:
+    """The time of the import, llvm-tblgen included, and of the build."""
+    flags = [f"-I{llvm / 'include'}", f"--llvm-tblgen={llvm / 'bin/llvm-tblgen'}"]
+    command = ["sh", "-c", '"$@" > lib.rs', "sh", str(importer.resolve()), "import", *flags, "many.td"]
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "many.td").write_text(ods_source(count))
+        return cpu_seconds([command], folder) + build_rust((folder / "lib.rs").read_text())
 
 
 def build_cpp(count: int, llvm: Path) -> float:
@@ -121,12 +132,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--ops", type=int, nargs="+", default=[300, 3000])
     parser.add_argument("--llvm", type=Path, help="the prefix of an LLVM installation with MLIR")
+    parser.add_argument("--importer", type=Path, help="implir-tblgen; needs --llvm")
+    parser.add_argument("--no-cpp", action="store_true", help="skip mlir-tblgen and g++, which take minutes")
     args = parser.parse_args()
 
-    times = [build_rust(count) for count in args.ops]
+    times = [build_rust(rust_source(count)) for count in args.ops]
     for count, seconds in zip(args.ops, times):
         print(f"implir, {count} ops: {seconds:.1f} s", flush=True)
-    if args.llvm:
+    if args.llvm and args.importer:
+        seconds = build_imported(args.ops[0], args.llvm, args.importer)
+        print(f"implir, {args.ops[0]} ops imported from ODS: {seconds:.1f} s", flush=True)
+    if args.llvm and not args.no_cpp:
         seconds = build_cpp(args.ops[0], args.llvm)
         print(f"mlir-tblgen and g++ -O0, {args.ops[0]} ops: {seconds:.1f} s ({seconds / times[0]:.0f}x)")
 

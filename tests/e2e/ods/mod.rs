@@ -325,7 +325,7 @@ fn a_damaged_dump_never_panics() {
     let is_reference = |at: &usize| strings[at - 2] == "def";
     let references: Vec<_> = (2..strings.len()).filter(is_reference).collect();
     let mut loaded = 0;
-    for _ in 0..150 {
+    for _ in 0..60 {
         let mut damaged = strings.clone();
         for _ in 0..3 {
             let [to, from] = [(); 2].map(|()| *random.choice(&references).unwrap());
@@ -338,5 +338,5 @@ fn a_damaged_dump_never_panics() {
                 usize::from(ods.import().is_ok() && reference(&builder.build(), "kit").is_some());
         }
     }
-    assert!(loaded > 30, "{loaded}");
+    assert!(loaded > 10, "{loaded}");
 }

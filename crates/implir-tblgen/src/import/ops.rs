@@ -1,9 +1,7 @@
 //! Ops, and the Rust code that they need.
 
-use implir_ir::Trait as _;
 use implir_ir::traits::{
-    AlwaysSpeculatable, FunctionOpInterface, LoopLikeOpInterface, NoMemoryEffect,
-    RegionKindInterface, StaticCall,
+    FunctionOpInterface, LoopLikeOpInterface, RegionKindInterface, StaticCall,
 };
 use implir_ods::{Arity, snake_case};
 
@@ -53,17 +51,9 @@ impl Module<'_> {
     }
 
     fn trait_list(&self, op: &Op) -> Vec<String> {
-        let is_pure = op.has::<AlwaysSpeculatable>() && op.has::<NoMemoryEffect>();
-        let in_pure = |used: &Trait| {
-            is_pure && [AlwaysSpeculatable::DEF, NoMemoryEffect::DEF].contains(&used.def)
-        };
-        let own = op
-            .traits
-            .iter()
-            .filter(|used| !self.shared.contains(used) && !in_pure(used));
+        let own = op.traits.iter().filter(|used| !self.shared.contains(used));
         let withdrawn = self.shared.iter().filter(|used| !op.traits.contains(used));
-        (is_pure.then(|| "Pure".to_owned()).into_iter())
-            .chain(own.map(trait_use))
+        own.map(trait_use)
             .chain(withdrawn.map(|used| format!("!{}", used.def.name)))
             .chain(op.cpp_traits.iter().map(|name| format!("cpp::{name}")))
             .collect()

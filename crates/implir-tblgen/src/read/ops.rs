@@ -139,6 +139,7 @@ impl<'d> Reader<'d> {
         if is_inlinable && !draft.is_pinned {
             draft.add(Trait::of::<Inlinable>());
         }
+        traits::abbreviate(&mut draft.op);
         Ok(draft.op)
     }
 }

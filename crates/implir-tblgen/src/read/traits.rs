@@ -121,16 +121,7 @@ impl<'d> Reader<'d> {
                 .cpp_traits
                 .retain(|name| name != "CallableOpInterface");
         }
-        let implied: Vec<_> = draft
-            .op
-            .traits
-            .iter()
-            .flat_map(|used| used.def.implies)
-            .collect();
-        draft
-            .op
-            .traits
-            .retain(|used| !implied.iter().any(|implied| implied.def == used.def));
+
         for name in draft.op.cpp_traits.clone() {
             draft.omit(Gap::Trait, name);
         }
@@ -240,6 +231,16 @@ impl Draft<'_> {
             self.op.cpp_traits.push(name);
         }
     }
+}
+
+/// Names the traits as a person would: `Pure` for its members, and none that another implies.
+pub(super) fn abbreviate(op: &mut Op) {
+    if op.has::<ours::AlwaysSpeculatable>() && op.has::<ours::NoMemoryEffect>() {
+        op.traits.insert(0, Trait::of::<ours::Pure>());
+    }
+    let implied: Vec<_> = op.traits.iter().flat_map(|used| used.def.implies).collect();
+    op.traits
+        .retain(|used| !implied.iter().any(|implied| implied.def == used.def));
 }
 
 /// Whether the op meets what implir's trait of this name demands, which may be more than MLIR's does.

@@ -48,11 +48,8 @@ impl Convergence {
 
         for function in module.walk().filter(|op| is_function(*op)) {
             let mut reaches_leaf = is_marked_declaration(function);
-            // Names are looked up from the function while they can be, to spare a climb for each call.
-            let mut has_table = false;
-            for op in run_by(function).skip(1) {
-                has_table |= op.has_trait::<SymbolTable>();
-                match this.cause(op, if has_table { op } else { function }) {
+            for cause in this.causes(function).skip(1) {
+                match cause {
                     Cause::Nothing => {}
                     Cause::Itself => reaches_leaf = true,
                     Cause::Callee(callee) => {
@@ -82,19 +79,40 @@ impl Convergence {
         if is_function(op) {
             return !self.free.contains(&op.id());
         }
-        run_by(op).any(|op| self.may_be_convergent_itself(op))
+        self.causes(op).any(|cause| self.decides(cause))
     }
 
     /// The same, leaving aside the ops in its regions, for passes that visit those anyway.
     #[inline]
     pub fn may_be_convergent_itself(&self, op: Op<'_>) -> bool {
-        match self.cause(op, op) {
+        self.decides(self.cause(op, op))
+    }
+
+    #[inline]
+    fn decides(&self, cause: Cause<'_>) -> bool {
+        match cause {
             Cause::Nothing => false,
             Cause::Itself => true,
             Cause::Callee(callee) => !self.free.contains(&callee.id()),
         }
     }
 
+    /// The causes of `root` and the ops in it, but for the bodies of functions that it only defines.
+    fn causes<'a>(&self, root: Op<'a>) -> impl Iterator<Item = Cause<'a>> {
+        // Calls share one table until another begins, which spares each a climb to it.
+        let (mut walk, mut table) = (root.walk(), root.nearest_symbol_table());
+        std::iter::from_fn(move || {
+            let op = walk.next()?;
+            if op != root && is_function(op) {
+                walk.skip_regions();
+            } else if op != root && op.has_trait::<SymbolTable>() {
+                table = None;
+            }
+            Some(self.cause(op, table.unwrap_or(op)))
+        })
+    }
+
+    /// A callee is looked up from `scope`.
     #[inline]
     fn cause<'a>(&self, op: Op<'a>, scope: Op<'a>) -> Cause<'a> {
         if op.might_have_trait::<Convergent>()
@@ -139,16 +157,4 @@ fn may_call_operand(op: Op<'_>) -> bool {
     !op.has_trait::<NoMemoryEffect>()
         && op.operands().types().any(|ty| ty.as_function().is_some())
         && op.own_effects().is_none()
-}
-
-/// `op` and the ops in it, but for the bodies of functions that it only defines.
-fn run_by(op: Op<'_>) -> impl Iterator<Item = Op<'_>> {
-    let mut walk = op.walk();
-    std::iter::from_fn(move || {
-        let next = walk.next()?;
-        if next != op && is_function(next) {
-            walk.skip_regions();
-        }
-        Some(next)
-    })
 }

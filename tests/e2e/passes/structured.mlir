@@ -148,3 +148,21 @@ func.func @f(%n: index) {
   }
   return
 }
+// -----
+// A grid of one point is its body, and one use of each reduction.
+// RUN: --canonicalize
+// THEN: %0 = arith.subi %arg0, %c3
+// THEN: return %0
+// COUNT 0: scf.
+func.func @f(%x: index) -> index {
+  %c3 = arith.constant 3 : index
+  %c5 = arith.constant 5 : index
+  %r = scf.parallel (%i, %j) = (%c3, %c3) to (%c5, %c5) step (%c3, %c5) init (%x) -> index {
+    scf.reduce(%j : index) {
+    ^bb0(%l: index, %r: index):
+      %d = arith.subi %l, %r : index
+      scf.reduce.return %d : index
+    }
+  }
+  return %r : index
+}

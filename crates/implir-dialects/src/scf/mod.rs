@@ -52,7 +52,7 @@ dialect! {
         }
         parse parse_parallel print print_parallel
         verify verify_parallel
-        canonicalize [erase_empty_grid]
+        canonicalize [erase_empty_grid, inline_single_point]
     }
 
     /// Ends the body of `scf.parallel`, with a region to combine each value.

@@ -98,6 +98,53 @@ pub(super) fn erase_empty_grid(b: &mut Builder<'_>, op: OpId) -> bool {
     is_empty
 }
 
+/// A grid of one point runs its body, and combines each initial value with what that gives.
+pub(super) fn inline_single_point(b: &mut Builder<'_>, op: OpId) -> bool {
+    let Some(grid) = b.op(op).cast::<ParallelOp>() else {
+        return false;
+    };
+    let runs_once = |dimension: usize| {
+        let bound = |bounds: Values<'_>| bounds.get(dimension)?.constant_i64();
+        let span = bound(grid.upper_bound())?.checked_sub(bound(grid.lower_bound())?)?;
+        Some((1..=bound(grid.step())?).contains(&span))
+    };
+    let Some(reduce) = grid.body().last() else {
+        return false;
+    };
+    if !(0..grid.step().len()).all(|dimension| runs_once(dimension) == Some(true))
+        || !grid.body().may_move_out()
+        || grid.results().iter().any(Value::is_pinned)
+        || reduce
+            .regions()
+            .iter()
+            .flat_map(Region::ops)
+            .any(|op| op.has_trait::<HasParent>() && op.next().is_some())
+    {
+        return false;
+    }
+    let (body, counts, reduce) = (grid.body().id(), grid.lower_bound().id_list(), reduce.id());
+    let mut results = grid.init_vals().id_list();
+    b.inline_block(body, Position::Before(op), &counts);
+    for (index, result) in results.iter_mut().enumerate() {
+        let combine = b
+            .op(reduce)
+            .region(index)
+            .entry()
+            .expect("a reduction has a block");
+        let (end, combine) = (
+            combine.last().expect("it has a terminator").id(),
+            combine.id(),
+        );
+        let given = b.op(reduce).operand(index).id();
+        b.inline_block(combine, Position::Before(op), &[*result, given]);
+        *result = b.op(end).operand(0).id();
+        b.erase(end);
+    }
+    b.erase(reduce);
+    b.replace_op(op, &results);
+    true
+}
+
 pub(super) fn inline_one_block(b: &mut Builder<'_>, op: OpId) -> bool {
     let Some(scope) = b.op(op).cast::<ExecuteRegionOp>() else {
         return false;

@@ -110,6 +110,16 @@ pub(crate) fn one_of_regions<'a>(op: Op<'a>, from: Option<Region<'a>>) -> Region
     }
 }
 
+/// For such an op, where control goes if `choose` knows the position of the region that runs.
+pub(crate) fn chosen_region<'a>(
+    op: Op<'a>,
+    from: Option<Region<'a>>,
+    choose: impl FnOnce() -> Option<usize>,
+) -> Option<RegionTarget<'a>> {
+    let edge = if from.is_none() { choose()? } else { 0 };
+    Some(one_of_regions(op, from)[edge])
+}
+
 /// For a loop that hands what its body yields to the arguments `carried`, or to its results.
 pub(crate) fn loop_targets<'a>(op: Op<'a>, carried: Values<'a>) -> RegionTargets<'a> {
     let again = RegionTarget {

@@ -8,6 +8,7 @@ mod behaviour;
 mod bind;
 mod cleanup;
 mod equivalence;
+mod flat;
 mod guards;
 mod outline;
 mod pass;
@@ -16,6 +17,7 @@ mod unroll;
 
 pub use bind::Bind;
 pub use cleanup::*;
+pub use flat::{Flatten, VerifyFlat};
 pub use guards::SimplifyGuards;
 pub use outline::*;
 pub use pass::*;
@@ -29,6 +31,7 @@ impl Registry {
         registry.add::<Canonicalize>();
         registry.add::<ControlFlowSink>();
         registry.add::<Cse>();
+        registry.add::<Flatten>().add::<VerifyFlat>();
         registry.add::<InferConvergence>();
         registry.add::<inline::Inline>();
         registry.add::<Bind>().add::<SimplifyGuards>();

@@ -6,8 +6,8 @@ use super::inputs::{parse_counted_inputs, print_applied};
 use super::roles::{self, affine_operands};
 use super::{ForOp, IfOp, ParallelOp, YieldOp, map, map_in, parse_dictionary, refuse};
 use crate::structured::{
-    loop_targets, one_of_regions, parse_body, parse_carried, print_body, print_carried,
-    print_results,
+    chosen_region, loop_targets, one_of_regions, parse_body, parse_carried, print_body,
+    print_carried, print_results,
 };
 
 /// One end of a range.
@@ -129,9 +129,33 @@ impl<'a> RegionBranchOpInterfaceImpl<'a> for ForOp<'a> {
     }
 }
 
+impl IfOp<'_> {
+    /// The position of the region that runs, if the operands that `input` knows decide it.
+    fn arm_for(self, input: impl Fn(usize) -> Option<i64> + Copy) -> Option<usize> {
+        let mut outcomes = self.set().constraints.iter().map(|constraint| {
+            let value = map::evaluate(constraint.expr, self.set().dims, input)?;
+            Some(value == 0 || value > 0 && !constraint.is_equality)
+        });
+        match outcomes.clone().any(|holds| holds == Some(false)) {
+            true => Some(1),
+            false => outcomes.all(|holds| holds.is_some()).then_some(0),
+        }
+    }
+}
+
 impl<'a> RegionBranchOpInterfaceImpl<'a> for IfOp<'a> {
     fn targets(self, from: Option<Region<'a>>) -> RegionTargets<'a> {
         one_of_regions(*self, from)
+    }
+
+    fn decided_target(
+        self,
+        from: Option<Region<'a>>,
+        constants: &[Option<Attr>],
+    ) -> Option<RegionTarget<'a>> {
+        chosen_region(*self, from, || {
+            self.arm_for(|at| (*constants.get(at)?)?.as_i64())
+        })
     }
 }
 
@@ -321,19 +345,11 @@ pub(super) fn take_decided_arm(b: &mut Builder<'_>, op: OpId) -> bool {
     let Some(branch) = b.op(op).cast::<IfOp>() else {
         return false;
     };
-    let outcomes = branch.set().constraints.iter().map(|constraint| {
-        let input = |at| branch.operands().get(at)?.constant_i64();
-        let value = map::evaluate(constraint.expr, branch.set().dims, input)?;
-        Some(value == 0 || value > 0 && !constraint.is_equality)
-    });
-    let taken = if outcomes.clone().any(|holds| holds == Some(false)) {
-        branch.else_region()
-    } else if outcomes.clone().all(|holds| holds.is_some()) {
-        branch.then_region()
-    } else {
+    let Some(arm) = branch.arm_for(|at| branch.operands().get(at)?.constant_i64()) else {
         return false;
     };
-    match taken
+    match branch
+        .region(arm)
         .entry()
         .map(|block| (block.id(), block.may_replace_parent()))
     {

@@ -6,7 +6,7 @@ use smallvec::smallvec;
 use super::{
     ConditionOp, ExecuteRegionOp, ForOp, ForallOp, IfOp, IndexSwitchOp, ParallelOp, WhileOp,
 };
-use crate::structured::{loop_targets, one_of_regions};
+use crate::structured::{chosen_region, loop_targets, one_of_regions};
 
 /// For a loop whose terminator combines the results, so that no edge forwards a value.
 fn parallel_targets(op: Op<'_>) -> RegionTargets<'_> {
@@ -21,11 +21,37 @@ impl<'a> RegionBranchOpInterfaceImpl<'a> for IfOp<'a> {
     fn targets(self, from: Option<Region<'a>>) -> RegionTargets<'a> {
         one_of_regions(*self, from)
     }
+
+    fn decided_target(
+        self,
+        from: Option<Region<'a>>,
+        constants: &[Option<Attr>],
+    ) -> Option<RegionTarget<'a>> {
+        chosen_region(*self, from, || Some(usize::from(!constants[0]?.as_bool()?)))
+    }
+}
+
+impl IndexSwitchOp<'_> {
+    /// The position of the region that runs for this index.
+    pub(super) fn region_for(self, number: i64) -> usize {
+        let case = self.cases().iter().position(|case| *case == number);
+        case.map_or(0, |case| case + 1)
+    }
 }
 
 impl<'a> RegionBranchOpInterfaceImpl<'a> for IndexSwitchOp<'a> {
     fn targets(self, from: Option<Region<'a>>) -> RegionTargets<'a> {
         one_of_regions(*self, from)
+    }
+
+    fn decided_target(
+        self,
+        from: Option<Region<'a>>,
+        constants: &[Option<Attr>],
+    ) -> Option<RegionTarget<'a>> {
+        chosen_region(*self, from, || {
+            Some(self.region_for(constants[0]?.as_i64()?))
+        })
     }
 }
 
@@ -52,6 +78,18 @@ impl<'a> RegionBranchOpInterfaceImpl<'a> for WhileOp<'a> {
         } else {
             smallvec![RegionTarget::enter(self.before())]
         }
+    }
+
+    fn decided_target(
+        self,
+        from: Option<Region<'a>>,
+        constants: &[Option<Attr>],
+    ) -> Option<RegionTarget<'a>> {
+        let edge = match from == Some(self.before()) {
+            true => usize::from(constants[0]?.as_bool()?),
+            false => 0,
+        };
+        Some(self.targets(from)[edge])
     }
 
     fn entry_operands(self) -> Values<'a> {

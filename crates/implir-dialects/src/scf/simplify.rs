@@ -49,15 +49,7 @@ pub(super) fn take_decided_case(b: &mut Builder<'_>, op: OpId) -> bool {
     let Some(number) = switch.arg().constant_i64() else {
         return false;
     };
-    let region = switch
-        .region(
-            switch
-                .cases()
-                .iter()
-                .position(|case| *case == number)
-                .map_or(0, |case| case + 1),
-        )
-        .id();
+    let region = switch.region(switch.region_for(number)).id();
     keep_only(b, op, region, &[])
 }
 

@@ -77,6 +77,13 @@ op_trait! {
         /// Where control may go when the op starts (`None`) or when the region `from` ends.
         fn targets(self, from: Option<Region<'a>>) -> RegionTargets<'a>;
 
+        /// The one of those places that is taken, if constants decide it. They stand for the op's
+        /// operands when it starts, and otherwise for those of the terminator that ends `from`.
+        fn decided_target(self, from: Option<Region<'a>>, constants: &[Option<Attr>]) -> Option<RegionTarget<'a>> {
+            let _ = (from, constants);
+            None
+        }
+
         /// The operands that are forwarded when the op starts. By default none.
         fn entry_operands(self) -> Values<'a> {
             self.operands().slice(..0)

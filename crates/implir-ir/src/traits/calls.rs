@@ -15,6 +15,9 @@ pub enum Callee<'a> {
     Value(Value<'a>),
 }
 
+/// The functions that an op calls.
+pub type Callees<'a> = smallvec::SmallVec<[Callee<'a>; 2]>;
+
 op_trait! {
     /// The op calls a function. It must say how, by [`StaticCall`] or [`DynamicCall`].
     pub interface CallOpInterface core(56) requires StaticCall | DynamicCall {
@@ -48,6 +51,14 @@ op_trait! {
     /// The op calls a function that is a value.
     pub trait DynamicCall core(58) implies CallOpInterface;
 
+    /// The op calls functions that it is given, as `map` does. It is no call, so is never inlined.
+    pub interface HigherOrder excludes CallOpInterface {
+        /// Those functions: by default its operands of function type.
+        fn functions(self) -> Callees<'a> {
+            self.function_operands()
+        }
+    }
+
     /// The op can be called.
     pub interface CallableOpInterface core(59) {
         /// Its code, or `None` for a declaration. By default its first region.
@@ -71,6 +82,18 @@ op_trait! {
         fn has_extra_arguments(self) -> bool {
             false
         }
+    }
+}
+
+impl<'a> Op<'a> {
+    /// Its operands of function type.
+    pub fn function_operands(self) -> Callees<'a> {
+        let is_function = |operand: &Value<'_>| operand.ty().as_function().is_some();
+        self.operands()
+            .iter()
+            .filter(is_function)
+            .map(Callee::Value)
+            .collect()
     }
 }
 

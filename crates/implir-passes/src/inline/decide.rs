@@ -5,6 +5,7 @@ use implir_ir::traits::{CallOpInterface, CallOpInterfaceRef};
 use implir_ir::{HashMap, Ir, Op, OpId, RegionId};
 use rayon::prelude::*;
 
+use super::InlineOptions;
 use super::reason::{Reason, Refusal};
 use super::rules::Case;
 use super::scopes::{Lent, Wrap};
@@ -58,7 +59,7 @@ pub(super) struct Decisions {
 const COLLAPSED_CALLS: u64 = 4;
 
 impl Decisions {
-    pub fn new(ir: &Ir, graph: CallGraph, may_wrap: bool, policy: &mut dyn Policy) -> Self {
+    pub fn new(ir: &Ir, graph: CallGraph, options: InlineOptions, policy: &mut dyn Policy) -> Self {
         let mut is_called = vec![false; graph.ids().len()];
         for target in graph
             .ids()
@@ -89,7 +90,7 @@ impl Decisions {
         };
         for position in 0..nodes.len() {
             let node = decisions.graph.bottom_up()[position];
-            decisions.decide(ir, node, &sites[node.index()], may_wrap, policy);
+            decisions.decide(ir, node, &sites[node.index()], options, policy);
         }
         decisions
     }
@@ -99,7 +100,7 @@ impl Decisions {
         ir: &Ir,
         node: NodeId,
         sites: &[Site],
-        may_wrap: bool,
+        options: InlineOptions,
         policy: &mut dyn Policy,
     ) {
         if sites.is_empty() {
@@ -119,7 +120,8 @@ impl Decisions {
             call.target
                 .is_none_or(|t| summaries[t.index()].reaches_unknown)
         });
-        let caller_may_recurse = caller.reaches_unknown || !graph.cycle_of(node).is_empty();
+        let caller_may_recurse =
+            (caller.reaches_unknown && !options.must_finish) || !graph.cycle_of(node).is_empty();
         let caller_depth = function.ancestors().count() + 1;
         let mut caller_size = graph[node].size;
         let mut blocks_added = HashMap::<RegionId, u64>::new();
@@ -141,7 +143,7 @@ impl Decisions {
                     target,
                     callee,
                     lent: *lent,
-                    may_wrap,
+                    may_wrap: options.wrap,
                     caller_depth,
                     caller_may_recurse,
                     blocks_added: blocks_added.get(&region).copied().unwrap_or(0),

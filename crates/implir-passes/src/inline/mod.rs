@@ -50,6 +50,9 @@ pub struct InlineOptions {
     pub max_rounds: Option<u32>,
     /// Inline only callees of at most this percentage of their caller's size.
     pub threshold: Option<u32>,
+    /// For a caller that fails unless every call goes. Nothing is inlined unless the budget covers
+    /// it all, and a call of an unknown function is not feared to hide recursion.
+    pub(crate) must_finish: bool,
 }
 
 impl InlineOptions {
@@ -113,8 +116,16 @@ impl<'p> Inliner<'p> {
 
     /// Inlines in the whole module, and says whether anything changed.
     pub fn run(&mut self, ir: &mut Ir) -> bool {
-        self.run_in(ir, ir.module().id(), None)
-            .is_ok_and(|changed| changed)
+        self.run_on(ir, ir.module().id())
+    }
+
+    pub(crate) fn run_on(&mut self, ir: &mut Ir, module: OpId) -> bool {
+        self.run_in(ir, module, None).is_ok_and(|changed| changed)
+    }
+
+    /// What is left of the budget, once it has run.
+    pub(crate) fn budget_left(&self) -> Option<u64> {
+        self.budget.map(Budget::left)
     }
 
     /// The place of the first call that the budget did not cover.
@@ -181,7 +192,7 @@ impl<'p> Inliner<'p> {
                     .as_mut()
                     .is_none_or(|policy| policy.accepts(candidate))
         };
-        Decisions::new(ir, graph, options.wrap, &mut accepts)
+        Decisions::new(ir, graph, options, &mut accepts)
     }
 
     fn round(&mut self, ir: &mut Ir, module: OpId) -> Round {
@@ -199,7 +210,10 @@ impl<'p> Inliner<'p> {
         self.over_budget = self
             .over_budget
             .or(schedule.over_budget.map(|call| ir.op(call).loc()));
-        let edits = schedule.inline(ir) + schedule.erase_dead(ir);
+        let edits = match self.options.must_finish && schedule.over_budget.is_some() {
+            true => 0,
+            false => schedule.inline(ir) + schedule.erase_dead(ir),
+        };
         Round {
             changed: made_static || edits > 0,
             leaves_calls: schedule.leaves_calls(),

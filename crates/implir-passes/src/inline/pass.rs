@@ -45,6 +45,7 @@ impl Pass for Inline {
             budget,
             max_rounds,
             threshold,
+            ..
         } = &mut self.options;
         // MLIR spells "no threshold" as -1.
         let mut percent = threshold.map_or(-1, i64::from);

@@ -24,6 +24,10 @@ impl Budget {
         }
     }
 
+    pub fn left(self) -> u64 {
+        self.ops.min(self.calls)
+    }
+
     /// Pays for a call, if there is enough.
     pub fn spend(&mut self, (ops, calls): (u64, u64)) -> bool {
         let left = self.ops.checked_sub(ops).zip(self.calls.checked_sub(calls));

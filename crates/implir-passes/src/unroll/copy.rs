@@ -4,7 +4,7 @@ use implir_analysis::Convergence;
 use implir_ir::prelude::*;
 
 /// The loop as a count, if its body ends in a way that copies can be chained by.
-pub(super) fn counted(op: Op<'_>) -> Option<CountedLoop<'_>> {
+pub(crate) fn counted(op: Op<'_>) -> Option<CountedLoop<'_>> {
     let counted = op.interface::<LoopLikeOpInterface>()?.counted()?;
     let carried = counted.carried.len();
     let arguments = carried + usize::from(counted.induction.is_some());
@@ -29,6 +29,13 @@ pub(super) fn whole_trip_count(op: Op<'_>) -> Option<u64> {
         _ => counted.body.may_move_out() && !op.results().iter().any(Value::is_pinned),
     };
     is_legal.then_some(trips)
+}
+
+/// The count of a loop in the iteration `trip`.
+pub(crate) fn count_at(ty: Type, lower: i64, step: i64, trip: u64) -> Attr {
+    let width = ty.bit_width().unwrap_or(64);
+    let offset = ApInt::new(width, step).mul(&ApInt::from_u64(width, trip));
+    Attr::from_int(ty, ApInt::new(width, lower).add(&offset))
 }
 
 /// A loop that runs at most once is no loop.
@@ -91,10 +98,7 @@ pub fn unroll_whole(ir: &mut Ir, op: OpId) -> bool {
     for trip in 0..=last {
         let mut count = None;
         if let Some(ty) = used {
-            let number = ApInt::new(ty.bit_width().unwrap_or(64), lower);
-            let offset =
-                ApInt::new(number.width(), step).mul(&ApInt::from_u64(number.width(), trip));
-            count = b.constant(Some(kind), Attr::from_int(ty, number.add(&offset)), ty);
+            count = b.constant(Some(kind), count_at(ty, lower, step, trip), ty);
             if count.is_none() && trip == 0 {
                 return false;
             }

@@ -14,7 +14,7 @@ struct Size {
 }
 
 #[derive(Default)]
-pub(super) struct Sizes(HashMap<OpId, Size>);
+pub(crate) struct Sizes(HashMap<OpId, Size>);
 
 impl Sizes {
     /// Takes the copies of one loop's body from `budget`, unless the whole nest is sure to pass it.
@@ -33,6 +33,11 @@ impl Sizes {
             *budget = budget.saturating_sub(size.now.saturating_mul(trips - 1));
         }
         fits
+    }
+
+    /// How many ops the regions of `op` hold.
+    pub fn now(&mut self, op: Op<'_>) -> u64 {
+        self.inside(op).now
     }
 
     /// The terminator is counted, and stands for the constant that each copy needs.

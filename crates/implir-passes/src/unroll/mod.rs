@@ -13,8 +13,9 @@ use implir_ir::prelude::*;
 
 use crate::behaviour::module_convergence;
 use crate::{Greedy, Need, Options, Pass, PassContext, Patterns};
-use copy::{counted, whole_trip_count};
-use cost::Sizes;
+use copy::whole_trip_count;
+pub(crate) use copy::{count_at, counted};
+pub(crate) use cost::Sizes;
 
 /// The default budget is the larger of this many ops and [`BUDGET_RATIO`] times the input.
 const BUDGET_OPS: u64 = 500_000;

@@ -2,6 +2,7 @@
 //!
 //! No pass here names an op. A dialect gets them all by declaring traits and interfaces.
 
+pub mod conversion;
 pub mod inline;
 
 mod behaviour;
@@ -37,6 +38,7 @@ impl Registry {
         registry.add::<Bind>().add::<SimplifyGuards>();
         registry.add::<LoopInvariantCodeMotion>();
         registry.add::<Outline>();
+        registry.add::<conversion::ReconcileUnrealizedCasts>();
         registry.add::<SymbolDce>();
         registry.add::<Unroll>();
         registry

@@ -10,6 +10,7 @@ pub mod func;
 pub mod gpu;
 pub mod index;
 pub mod index_list;
+pub mod lowering;
 pub mod math;
 pub mod memref;
 pub mod scf;

@@ -12,6 +12,7 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use implir_dialects::lowering::{ConvertScfToCf, LowerAffine};
 use implir_ir::{Context, ContextBuilder, Diagnostic, DialectDef, Loc, Result};
 use implir_passes::{Pass, Registry};
 
@@ -46,10 +47,12 @@ pub struct Streams<'a> {
 impl Driver {
     /// A tool that calls itself `name`.
     pub fn new(name: &'static str) -> Self {
+        let mut passes = Registry::standard();
+        passes.add::<LowerAffine>().add::<ConvertScfToCf>();
         Driver {
             name,
             context: implir_dialects::context_builder(),
-            passes: Registry::standard(),
+            passes,
         }
     }
 

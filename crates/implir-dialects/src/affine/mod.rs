@@ -5,6 +5,7 @@
 
 mod access;
 mod basis;
+mod build;
 mod control;
 mod dma;
 mod inputs;

@@ -3,6 +3,7 @@
 mod affine;
 mod arith;
 mod compile_fail;
+mod conversion;
 mod driver;
 mod dsl;
 mod facts;
@@ -10,8 +11,10 @@ mod formats;
 mod inline;
 mod inline_dialects;
 mod ir;
+mod lowering;
 mod memref;
 mod ods;
 mod parametric;
 mod passes;
 mod text;
+mod toy;

@@ -17,6 +17,7 @@ pages! {
     indexing "docs/indexing.md";
     facts "docs/facts.md";
     inlining "docs/inlining.md";
+    lowering "docs/lowering.md";
     passes "docs/passes.md";
     convergence "docs/convergence.md";
 }

@@ -125,6 +125,13 @@ fn shared_locations_stay_shared() {
 }
 
 #[test]
+fn a_large_map_in_many_properties_is_written_once() {
+    let map = format!("#m = affine_map<(i) -> ({}i)>\n", "i, ".repeat(10_000));
+    let input = map + &"\"t.a\"() <{a = #m}> : () -> ()\n".repeat(100);
+    assert!(opt(&[ANY_DIALECT], &input).len() < 2 * input.len());
+}
+
+#[test]
 fn a_huge_splat_stays_small() {
     let splat = "dense<1> : tensor<4000000000x4000000000x4000000000xi64>";
     assert!(opt(&[ANY_DIALECT], &holding(splat)).contains(splat));

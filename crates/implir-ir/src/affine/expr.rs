@@ -77,6 +77,7 @@ impl AffineOp {
 struct Facts {
     divisor: u64,
     depth: u32,
+    size: u32,
     symbolic: bool,
     pure: bool,
 }
@@ -88,6 +89,7 @@ impl Facts {
         let leaf = Facts {
             divisor: 1,
             depth: 0,
+            size: 1,
             symbolic: true,
             pure: true,
         };
@@ -120,6 +122,7 @@ impl Facts {
         Facts {
             divisor,
             depth: left.depth.max(right.depth).saturating_add(1),
+            size: left.size.saturating_add(right.size),
             symbolic: left.symbolic && right.symbolic,
             pure: left.pure && right.pure && (op == AffineOp::Add || constant.is_some()),
         }
@@ -204,6 +207,11 @@ impl AffineExpr {
     /// The number of operators on the longest path to a leaf.
     pub fn depth(self) -> usize {
         self.facts().depth as usize
+    }
+
+    /// The number of dimensions, symbols and numbers in its text.
+    pub fn size(self) -> usize {
+        self.facts().size as usize
     }
 
     /// Computes a value for each distinct subexpression, operands first, and gives the last.

@@ -41,6 +41,14 @@ impl Facts {
     };
 
     pub(crate) fn of_type(kind: &TypeKind) -> Facts {
+        Self::of_type_spelt_out(kind).behind_alias(kind.alias_prefix())
+    }
+
+    pub(crate) fn of_attr(kind: &AttrKind) -> Facts {
+        Self::of_attr_spelt_out(kind).behind_alias(kind.alias_prefix())
+    }
+
+    fn of_type_spelt_out(kind: &TypeKind) -> Facts {
         let mut facts = Facts::LEAF;
         kind.for_each_child(&mut |child| facts.include(child));
         match kind {
@@ -50,10 +58,10 @@ impl Facts {
             TypeKind::MemRef(memref) => facts.grow(2 * memref.shape.len()),
             _ => {}
         }
-        facts.behind_alias(kind.alias_prefix())
+        facts
     }
 
-    pub(crate) fn of_attr(kind: &AttrKind) -> Facts {
+    fn of_attr_spelt_out(kind: &AttrKind) -> Facts {
         let mut facts = Facts::LEAF;
         kind.for_each_child(&mut |child| facts.include(child));
         let length = |name: &Name| name.as_bytes().len() + 2;
@@ -68,7 +76,21 @@ impl Facts {
                 facts.grow(length(&resource.name()));
             }
             AttrKind::Integer(value, _) => facts.grow(value.significant_bits() as usize / 3),
-            AttrKind::String(name, _) => facts.grow(length(name)),
+            AttrKind::String(name, _)
+            | AttrKind::Location(Location::File { file: name, .. } | Location::Name { name, .. }) => {
+                facts.grow(length(name))
+            }
+            AttrKind::AffineMap(map) => {
+                let results = map.results.iter().map(|result| result.size());
+                facts.grow(4 * (map.input_count() + results.sum::<usize>()));
+            }
+            AttrKind::IntegerSet(set) => {
+                let constraints = set
+                    .constraints
+                    .iter()
+                    .map(|constraint| constraint.expr.size());
+                facts.grow(4 * (set.input_count() + constraints.sum::<usize>()));
+            }
             AttrKind::Dictionary(entries) => {
                 facts.grow(entries.iter().map(|(name, _)| length(name)).sum());
             }
@@ -80,7 +102,7 @@ impl Facts {
         }
         // Numbering a distinct attribute takes the same walk as naming an alias.
         facts.needs_alias |= matches!(kind, AttrKind::Distinct(_));
-        facts.behind_alias(kind.alias_prefix())
+        facts
     }
 
     fn include(&mut self, child: Node) {
@@ -133,6 +155,15 @@ impl Node {
         match self {
             Node::Type(ty) => ty.kind().alias_prefix(),
             Node::Attr(attr) => attr.kind().alias_prefix(),
+        }
+    }
+
+    /// About how many bytes the definition of this node's alias takes, or 0 if it has none.
+    pub(crate) fn definition_size(self) -> u32 {
+        match self {
+            _ if self.alias_prefix().is_none() => 0,
+            Node::Type(ty) => Facts::of_type_spelt_out(ty.kind()).size,
+            Node::Attr(attr) => Facts::of_attr_spelt_out(attr.kind()).size,
         }
     }
 

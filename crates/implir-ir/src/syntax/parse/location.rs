@@ -113,7 +113,7 @@ impl Parser<'_> {
             let location = p.location()?;
             // Its parts are copied, so a chain of aliases could grow quadratically.
             if let Some(Location::Fused { locations, .. }) = location.as_location() {
-                p.spend(8 * locations.len() as u64, at)?;
+                p.spend(64 * locations.len() as u64, at)?;
             }
             locations.push(location);
             Ok(())

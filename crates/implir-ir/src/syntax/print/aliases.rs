@@ -8,9 +8,9 @@ use crate::{
     grow_stack,
 };
 
-/// How many aliased parts an [`Usage::Inline`] use may spell out. Shared ones would count again
-/// and again, so past this they get their aliases after all.
-const MAX_INLINE_PARTS: u32 = 1024;
+/// How many bytes of aliases an [`Usage::Inline`] use may spell out. Shared parts would be written
+/// again and again, so past this they get their aliases after all.
+const MAX_INLINE_BYTES: u32 = 16 << 10;
 
 /// What a [`Printer::collecting`] met that needs an alias, in order.
 #[derive(Default)]
@@ -60,7 +60,7 @@ pub(super) struct AliasName {
 struct Survey {
     order: Vec<Node>,
     visits: HashMap<Node, Visit>,
-    inline_parts: HashMap<Node, u32>,
+    inline_sizes: HashMap<Node, u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -71,27 +71,27 @@ struct Visit {
 }
 
 impl Survey {
-    /// How many parts that need an alias `node` has, counting shared ones each time.
-    fn parts(&mut self, node: Node) -> u32 {
+    /// About how many bytes it takes to spell out every alias in `node`.
+    fn inline_size(&mut self, node: Node) -> u32 {
         if !node.facts().needs_alias {
             return 0;
         }
-        if let Some(&parts) = self.inline_parts.get(&node) {
-            return parts;
+        if let Some(&size) = self.inline_sizes.get(&node) {
+            return size;
         }
-        let mut parts = u32::from(node.alias_prefix().is_some());
+        let mut size = node.definition_size();
         grow_stack(|| {
-            node.for_each_child(&mut |child| parts = parts.saturating_add(self.parts(child)))
+            node.for_each_child(&mut |child| size = size.saturating_add(self.inline_size(child)))
         });
-        self.inline_parts.insert(node, parts);
-        parts
+        self.inline_sizes.insert(node, size);
+        size
     }
 
     /// An inline use may name the aliases inside it, so they cannot wait until after the ops.
     fn define_early(&mut self, node: Node) {
         if self.visits.contains_key(&node) {
             self.visit(node, false);
-        } else if self.inline_parts.remove(&node).is_some() {
+        } else if self.inline_sizes.remove(&node).is_some() {
             grow_stack(|| node.for_each_child(&mut |child| self.define_early(child)));
         }
     }
@@ -121,7 +121,7 @@ impl Aliases {
         let uses: Vec<_> = parts.into_iter().flat_map(|part| part.uses).collect();
         let mut survey = Survey::default();
         for &(node, usage) in &uses {
-            if usage != Usage::Inline || survey.parts(node) > MAX_INLINE_PARTS {
+            if usage != Usage::Inline || survey.inline_size(node) > MAX_INLINE_BYTES {
                 survey.visit(node, usage == Usage::Deferrable);
             }
         }
@@ -298,13 +298,9 @@ impl Printer<'_> {
         match &mut self.mode {
             Mode::Aliased(aliases) => aliases.distinct.get(&attr).copied().unwrap_or(0),
             Mode::Collecting(_) => 0,
-            Mode::Standalone(seen) => {
-                seen.iter()
-                    .position(|&other| other == attr)
-                    .unwrap_or_else(|| {
-                        seen.push(attr);
-                        seen.len() - 1
-                    })
+            Mode::Standalone(numbers) => {
+                let next = numbers.len();
+                *numbers.entry(attr).or_insert(next)
             }
         }
     }

@@ -15,7 +15,7 @@ use aliases::Usage;
 
 use super::word_length;
 use crate::attrs::Node;
-use crate::{AffineExpr, AffineMap, ApFloat, Attr, IntegerSet, Name, Type, grow_stack};
+use crate::{AffineExpr, AffineMap, ApFloat, Attr, HashMap, IntegerSet, Name, Type, grow_stack};
 
 /// Without aliases, shared parts are written out each time. This many bytes of that are enough.
 const DISPLAY_LIMIT: usize = 1 << 20;
@@ -40,7 +40,7 @@ enum Mode<'p> {
     /// Types and attributes are recorded and not written.
     Collecting(AliasUses),
     /// Nothing has an alias, and distinct attributes are numbered as they come.
-    Standalone(Vec<Attr>),
+    Standalone(HashMap<Attr, usize>),
 }
 
 impl<'p> Printer<'p> {
@@ -166,7 +166,7 @@ macro_rules! display_as_text {
     ($($ty:ty: |$printer:ident, $value:ident| $write:expr;)*) => {$(
         impl fmt::Display for $ty {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                let mut $printer = Printer { buffer: Vec::new(), mode: Mode::Standalone(Vec::new()) };
+                let mut $printer = Printer { buffer: Vec::new(), mode: Mode::Standalone(HashMap::new()) };
                 let $value = self;
                 $write;
                 f.pad(&String::from_utf8_lossy(&$printer.buffer))

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Check dialects from TableGen against MLIR's own tools, over all of MLIR's dialects.
 
-    ods.py BIN [--only traits,formats,text,imports] [--corpus DIR]...
+    ods.py BIN [--only traits,formats,text,passes,imports] [--corpus DIR]...
 
 BIN is the directory that has implir-opt and implir-tblgen.
 
@@ -9,11 +9,13 @@ traits   Each op has the traits that mlir-tblgen gives its C++ class.
 formats  Each declarative format without a custom directive compiles.
 text     What either tool prints in custom form means the same to the other. The inputs
          are the examples in the ops' descriptions, and those in generic form in each --corpus.
+passes   After the generic passes, mlir-opt accepts those inputs.
 imports  Imports compile without warnings or doctests, and answer as the loaded dialects do.
 """
 
 import argparse
 import difflib
+import functools
 import json
 import os
 import re
@@ -29,6 +31,7 @@ ROOT = Path(__file__).resolve().parents[2]
 MARKER = "// -----"
 MLIR_OPT: list[str | Path] = [LLVM / "mlir-opt"]
 GENERIC = "--mlir-print-op-generic"
+PASSES = "--inline --canonicalize --cse --loop-invariant-code-motion --control-flow-sink --symbol-dce"
 READING = ["--split-input-file", "--allow-unregistered-dialect"]
 
 FILES = """
@@ -122,7 +125,8 @@ def statements(dump: Path) -> Iterator[tuple[str, str]]:
             yield f"example {number + 1} of {op}", "\n".join(lines)
 
 
-def examples(dumps: list[Path]) -> dict[str, str]:
+@functools.cache
+def examples(dumps: tuple[Path, ...]) -> dict[str, str]:
     """The statements that mlir-opt accepts, once its errors have told the types of their operands."""
     named = [pair for dump in dumps for pair in statements(dump)]
     texts = [re.sub(r"%(?=\w)", f"%v{number}_", text) for number, (_, text) in enumerate(named)]
@@ -199,7 +203,7 @@ class Checks:
     def inputs(self, dialects: list[str]) -> dict[str, str]:
         """Texts in generic form that use these dialects, and no op of theirs from another file."""
         texts = {path.name: path.read_text() for folder in self.args.corpus for path in sorted(folder.glob("*.mlir"))}
-        texts |= examples([dump for name in dialects for dump in self.dumps[name]])
+        texts |= examples(tuple(dump for name in dialects for dump in self.dumps[name]))
         chosen = {}
         for name, text in texts.items():
             ours = {op for op in re.findall(r'"(\w+\.[\w.]+)"\(', text) if op.split(".")[0] in dialects}
@@ -244,6 +248,18 @@ class Checks:
         wrong = sum(differ("read from mlir-opt's custom form", *pair) for pair in compared)
         print(*faults, f"text: {len(compared) - wrong} of {len(compared)} read in mlir-opt's custom form", sep="\n")
         return right == len(inputs) and bool(compared) and not wrong and not faults
+
+    def passes(self) -> bool:
+        dialects = sorted(self.dumps.keys() - self.bundled)
+        inputs = self.inputs(dialects)
+        tool = [self.opt, *self.load(dialects), f"--assume-not-convergent={','.join(dialects)}"]
+        outputs, errors = each(tool, list(inputs.values()), *PASSES.split())
+        accepted, complaints = each(MLIR_OPT, outputs)
+        wrong = [name for name, ours, theirs in zip(inputs, outputs, accepted, strict=True) if not (ours and theirs)]
+        for line in [*wrong, *re.findall(r".*error:.*", errors + complaints)]:
+            print(line[:400])
+        print(f"passes: {len(inputs) - len(wrong)} of {len(inputs)} outputs are valid")
+        return bool(inputs) and not wrong
 
     def imports(self) -> bool:
         names = self.args.imports.split(",")
@@ -293,7 +309,7 @@ class Checks:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("bin", type=Path)
-    parser.add_argument("--only", default="traits,formats,text,imports")
+    parser.add_argument("--only", default="traits,formats,text,passes,imports")
     parser.add_argument("--corpus", type=Path, action="append", default=[])
     parser.add_argument("--imports", default="tosa,emitc,complex,spirv", help="the dialects to import")
     parser.add_argument("--work", type=Path, help="keeps the dumps and crates between runs")

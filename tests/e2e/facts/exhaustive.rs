@@ -303,7 +303,7 @@ fn unsigned(number: i128, bits: u32) -> i128 {
 fn apply(op: &str, flag: &str, (a, b): (i128, i128), bits: u32) -> Option<i128> {
     let (ua, ub) = (unsigned(a, bits), unsigned(b, bits));
     let (x, y) = if flag == "nuw" { (ua, ub) } else { (a, b) };
-    let floor = |a: i128, b: i128| Some((a * b.signum()).checked_div_euclid(b.abs())?);
+    let floor = |a: i128, b: i128| (a * b.signum()).checked_div_euclid(b.abs());
     let shift = (ub < bits.into()).then_some(ub as u32);
     let exact = match op {
         "eq" => (a == b).into(),

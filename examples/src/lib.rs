@@ -1,4 +1,5 @@
 //! Out-of-tree dialects that use only `implir`.
 
 pub mod demo;
+pub mod quantum;
 pub mod tiles;

@@ -7,6 +7,7 @@ mod conversion;
 mod driver;
 mod dsl;
 mod facts;
+mod flat;
 mod formats;
 mod inline;
 mod inline_dialects;

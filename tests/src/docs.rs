@@ -18,6 +18,7 @@ pages! {
     facts "docs/facts.md";
     inlining "docs/inlining.md";
     lowering "docs/lowering.md";
+    flat_kernels "docs/flat-kernels.md";
     passes "docs/passes.md";
     convergence "docs/convergence.md";
 }

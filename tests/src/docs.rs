@@ -9,6 +9,8 @@ macro_rules! pages {
 
 pages! {
     readme "README.md";
+    tutorial "docs/tutorial.md";
+    traits "docs/traits.md";
     text_format "docs/text-format.md";
     formats "docs/formats.md";
     dsl "docs/dsl.md";

@@ -35,10 +35,10 @@ pub(crate) fn read<'c>(
     }
     let text = String::from_utf8(bytes).map_err(|error| {
         let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        let lines = valid.split(|byte| *byte == b'\n');
+        let mut lines = valid.split(|byte| *byte == b'\n');
         let (line, column) = (
             lines.clone().count(),
-            lines.last().map_or(0, <[u8]>::len) + 1,
+            lines.next_back().map_or(0, <[u8]>::len) + 1,
         );
         Diagnostic::error(
             Loc::file(&name, line as u32, column as u32),

@@ -80,6 +80,11 @@ impl Op<'_> {
                 quote!(ValueId),
                 quote!(#krate::__private::create_value),
             ),
+            false if self.closure.has_bundled("SingleBlockImplicitTerminator") => (
+                "Creates the op, with its blocks and their implicit terminators.",
+                quote!(OpId),
+                quote!(#krate::__private::create_terminated),
+            ),
             false => (
                 "Creates the op.",
                 quote!(OpId),

@@ -82,8 +82,7 @@ fn its_builders_make_the_same_program() {
     let b = &mut Builder::at_end(&mut ir, top);
     let three = ConstantOp::build(b, 3);
     let repeat = RepeatOp::build(b, three);
-    let region = b.op(repeat).region(0).id();
-    let body = b.ensure_terminator(region);
+    let body = b.op(repeat).region(0).entry().unwrap().id();
     let b = &mut b.inside(body);
     let sum = AddOp::build(b, three, three);
     CallOp::build(b, &[Type::I64], &[sum], Name::new("f"));
@@ -106,4 +105,23 @@ fn the_implied_trait_keeps_the_terminator_last() {
     let body = ir.op(repeat).region(0).walk();
     let order: Vec<_> = body.map(|op| op.cast().map(ConstantOp::value)).collect();
     assert_eq!(order, [Some(2), Some(1), Some(3), None]);
+}
+
+#[test]
+fn a_builder_terminates_the_regions_that_an_op_needs() {
+    use implir::dialects::{arith, scf};
+
+    let mut ir = Ir::parse(
+        &implir::dialects::context(),
+        "in.mlir",
+        "%c = arith.constant true",
+    )
+    .unwrap();
+    let (top, condition) = (
+        ir.module_block(),
+        super::find::<arith::ConstantOp>(&ir).result().id(),
+    );
+    scf::IfOp::build(&mut Builder::at_end(&mut ir, top), &[], condition);
+    ir.verify().unwrap();
+    assert!(ir.to_string().contains("scf.if %true {\n  }\n}"), "{ir}");
 }

@@ -16,10 +16,11 @@ impl ForOp<'_> {
         for &size in sizes {
             let op = ForOp::build(b, &[], &[], &[], &[], bound(0), bound(size), 1);
             after.get_or_insert(b.position());
-            let region = b.op(op).region(0).id();
-            let block = b.add_block(region, &[Type::INDEX]);
-            b.ensure_terminator(region);
-            counts.push(b.block(block).argument(0).id());
+            let (block, loc) = (
+                b.op(op).region(0).entry().expect("it is built").id(),
+                b.loc(),
+            );
+            counts.push(b.add_argument(block, Type::INDEX, loc));
             b.set_position(Position::Start(block));
         }
         body(b, &counts);

@@ -24,7 +24,6 @@ dialect! {
     /// Loops, conditions and memory accesses that affine maps describe.
     dialect affine [Inlinable] {
         constant arith::make_constant depends [arith::DIALECT]
-        setup crate::facts::affine::setup
     }
 
     template Computation [Pure] {
@@ -58,20 +57,20 @@ dialect! {
     }
 
     /// The one result of a map.
-    op ApplyOp "apply": Computation [AffineOperands] {
+    op ApplyOp "apply": Computation [AffineOperands, ComputesTerm] {
         parse map::parse_apply print map::print
         verify map::verify_apply
         fold |op, constants| map::fold(*op, constants, i64::min)
     }
     /// The smallest result of a map.
-    op MinOp "min": Extremum { fold |op, constants| map::fold(*op, constants, i64::min) }
+    op MinOp "min": Extremum [ComputesTerm] { fold |op, constants| map::fold(*op, constants, i64::min) }
     /// The largest result of a map.
-    op MaxOp "max": Extremum { fold |op, constants| map::fold(*op, constants, i64::max) }
+    op MaxOp "max": Extremum [ComputesTerm] { fold |op, constants| map::fold(*op, constants, i64::max) }
 
     /// Counts from the largest result of one map up to the smallest of another.
     op ForOp "for": Structured [
         AttrSizedOperandSegments, AutomaticAllocationScope, ConditionallySpeculatable,
-        LoopLikeOpInterface, RegionBranchOpInterface,
+        LoopLikeOpInterface, RegionBranchOpInterface, RegionFacts,
     ] {
         operands {
             lower_bound_operands: Variadic<Index>,
@@ -85,10 +84,12 @@ dialect! {
         canonicalize [control::simplify_bounds]
     }
     /// Runs its first region if its operands lie in a set, and otherwise its second.
-    op IfOp "if": Structured [RecursivelySpeculatable, NoRegionArguments, RegionBranchOpInterface] {
+    op IfOp "if": Structured [
+        RecursivelySpeculatable, NoRegionArguments, RegionBranchOpInterface, RegionFacts, Decidable,
+    ] {
         operands { set_operands: Variadic<AnyType> }
         attributes { condition: IntegerSetAttr }
-        regions { then_region: SizedRegion<1>, else_region }
+        regions { then_region: SizedRegion<1>, else_region: MaxSizedRegion<1> }
         parse control::parse_if print control::print_if
         verify control::verify_if
         canonicalize [control::take_decided_arm]
@@ -96,6 +97,7 @@ dialect! {
     /// A nest of loops whose iterations may run in any order, with a reduction for each result.
     op ParallelOp "parallel": Structured [
         AutomaticAllocationScope, RecursivelySpeculatable, LoopLikeOpInterface, MemRefsNormalizable,
+        RegionFacts,
     ] {
         operands { map_operands: Variadic<Index> }
         attributes {

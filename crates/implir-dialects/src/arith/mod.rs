@@ -31,7 +31,6 @@ dialect! {
     /// Arithmetic on integers and floats, and on vectors and tensors of them.
     dialect arith [Inlinable] {
         constant make_constant depends [ub::DIALECT]
-        setup crate::facts::integers::setup_arith
     }
 
     /// How two integers are compared: as signed (`s`) or unsigned (`u`) numbers.
@@ -76,7 +75,7 @@ dialect! {
     template IntPair [NoMemoryEffect, ElementwiseMappable] {
         operands { lhs: SignlessIntegerOrIndexLike, rhs: SignlessIntegerOrIndexLike }
     }
-    template IntBinary: IntPair [SameOperandsAndResultType] {
+    template IntBinary: IntPair [SameOperandsAndResultType, ComputesTerm] {
         results { result: SignlessIntegerOrIndexLike }
         format "$lhs `,` $rhs attr-dict `:` type($result)"
         verify verify_result_type
@@ -271,29 +270,29 @@ dialect! {
     op MinNumFOp "minnumf": FloatBinary [Commutative] { fold float::fold_min_num }
 
     /// Widens an integer with zeros.
-    op ExtUIOp "extui": Cast<FixedWidthLike, FixedWidthLike> {
+    op ExtUIOp "extui": Cast<FixedWidthLike, FixedWidthLike> [ComputesTerm] {
         fold |op, constants| cast::fold_resize(*op, constants, false)
         canonicalize [cast::skip_step]
     }
     /// Widens an integer with its sign bit.
-    op ExtSIOp "extsi": Cast<FixedWidthLike, FixedWidthLike> {
+    op ExtSIOp "extsi": Cast<FixedWidthLike, FixedWidthLike> [ComputesTerm] {
         fold |op, constants| cast::fold_resize(*op, constants, true)
         canonicalize [cast::skip_step]
     }
     /// Drops the high bits of an integer.
-    op TruncIOp "trunci": Cast<FixedWidthLike, FixedWidthLike> {
+    op TruncIOp "trunci": Cast<FixedWidthLike, FixedWidthLike> [ComputesTerm] {
         attributes { overflowFlags: Overflow = Overflow::NONE }
         format "$in (`overflow` `` $overflowFlags^)? attr-dict `:` type($in) `to` type($out)"
         fold |op, constants| cast::fold_resize(*op, constants, true)
         canonicalize [cast::skip_step]
     }
     /// Converts a signed integer to or from `index`.
-    op IndexCastOp "index_cast": Cast<IndexCastable, IndexCastable> {
+    op IndexCastOp "index_cast": Cast<IndexCastable, IndexCastable> [ComputesTerm] {
         fold |op, constants| cast::fold_resize(*op, constants, true)
         canonicalize [cast::skip_step]
     }
     /// Converts an unsigned integer to or from `index`.
-    op IndexCastUIOp "index_castui": Cast<IndexCastable, IndexCastable> {
+    op IndexCastUIOp "index_castui": Cast<IndexCastable, IndexCastable> [ComputesTerm] {
         fold |op, constants| cast::fold_resize(*op, constants, false)
         canonicalize [cast::skip_step]
     }
@@ -346,7 +345,7 @@ dialect! {
     }
 
     /// Compares two integers.
-    op CmpIOp "cmpi": Compare<SignlessIntegerOrIndexLike> {
+    op CmpIOp "cmpi": Compare<SignlessIntegerOrIndexLike> [ComputesTerm] {
         attributes { predicate: CmpIPredicate }
         format "$predicate `,` $lhs `,` $rhs attr-dict `:` type($lhs)"
         fold compare::fold_integers
@@ -360,7 +359,7 @@ dialect! {
     }
     /// Picks one of two values, as a whole or element by element.
     op SelectOp "select" [
-        Pure, ElementwiseMappable, AllTypesMatch<true_value, false_value, result>,
+        Pure, ElementwiseMappable, AllTypesMatch<true_value, false_value, result>, ComputesTerm,
     ] {
         operands { condition: BoolLike, true_value: AnyType, false_value: AnyType }
         results { result: AnyType }

@@ -9,10 +9,10 @@ use switch::{parse_switch, print_switch, verify_switch};
 
 dialect! {
     /// Branches between blocks, and assertions.
-    dialect cf [Inlinable] { setup crate::facts::branches::setup }
+    dialect cf [Inlinable];
 
     /// Stops the program with a message unless the condition holds.
-    op AssertOp "assert" [MemWrite] {
+    op AssertOp "assert" [MemWrite, Assertion] {
         operands { arg: I1 }
         attributes { msg: StrAttr }
         format "$arg `,` $msg attr-dict"
@@ -27,7 +27,7 @@ dialect! {
     }
 
     /// Goes on at one of two blocks.
-    op CondBranchOp "cond_br" [Pure, Terminator, BranchOpInterface, AttrSizedOperandSegments] {
+    op CondBranchOp "cond_br" [Pure, Terminator, BranchOpInterface, AttrSizedOperandSegments, EdgeFacts] {
         operands { condition: I1, trueDestOperands: Variadic<AnyType>, falseDestOperands: Variadic<AnyType> }
         attributes { branch_weights: Optional<DenseI32ArrayAttr> }
         successors { trueDest, falseDest }
@@ -39,7 +39,9 @@ dialect! {
     }
 
     /// Goes on at the block of the case that equals an integer, or else at the default block.
-    op SwitchOp "switch" [Pure, Terminator, BranchOpInterface, AttrSizedOperandSegments] {
+    op SwitchOp "switch" [
+        Pure, Terminator, BranchOpInterface, AttrSizedOperandSegments, EdgeFacts, Decidable,
+    ] {
         operands { flag: AnyInteger, defaultOperands: Variadic<AnyType>, caseOperands: Variadic<AnyType> }
         attributes { case_values: Optional<ElementsAttr>, case_operand_segments: DenseI32ArrayAttr }
         successors { defaultDestination, caseDestinations: Variadic }

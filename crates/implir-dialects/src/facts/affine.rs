@@ -9,16 +9,6 @@ use crate::affine::{ApplyOp, ForOp, IfOp, MaxOp, MinOp, ParallelOp};
 const MIN: Operator = Operator::Min(Reading::Signed);
 const MAX: Operator = Operator::Max(Reading::Signed);
 
-pub(crate) fn setup(context: &mut ContextBuilder) {
-    attach_terms(context);
-    context
-        .attach::<RegionFacts, ForOp>()
-        .attach::<RegionFacts, ParallelOp>();
-    context
-        .attach::<RegionFacts, IfOp>()
-        .attach::<Decidable, IfOp>();
-}
-
 fn number<'a>(number: i64) -> Term<'a> {
     Term::constant(Type::INDEX, number)
 }
@@ -59,7 +49,7 @@ fn applied(map: Attr, inputs: Values<'_>, pick: Operator) -> Option<Term<'_>> {
 }
 
 models! {
-    fn attach_terms: ComputesTerm, ComputesTermImpl::term -> Option<Term<'a>> {
+    ComputesTermImpl::term -> Option<Term<'a>> {
         ApplyOp: |op| applied(op.map(), op.operands(), MIN),
         MinOp: |op| applied(op.map(), op.operands(), MIN),
         MaxOp: |op| applied(op.map(), op.operands(), MAX),

@@ -4,15 +4,6 @@ use implir_ir::prelude::*;
 
 use crate::cf::{AssertOp, CondBranchOp, SwitchOp};
 
-pub(crate) fn setup(context: &mut ContextBuilder) {
-    context
-        .attach::<Assertion, AssertOp>()
-        .attach::<EdgeFacts, CondBranchOp>();
-    context
-        .attach::<EdgeFacts, SwitchOp>()
-        .attach::<Decidable, SwitchOp>();
-}
-
 /// That the way at `index` is taken, of two of which the first is for a true `condition`.
 pub(super) fn arm<'a>(condition: Term<'a>, index: usize) -> Vec<Fact<'a>> {
     vec![Fact::Predicate(if index == 0 {

@@ -39,13 +39,6 @@ enum Kind {
     Size,
 }
 
-pub(crate) fn setup(context: &mut ContextBuilder) {
-    attach_ranges(context);
-    context
-        .attach::<RegionFacts, LaunchOp>()
-        .attach::<LaunchesFunction, LaunchFuncOp>();
-}
-
 impl<'a> RegionFactsImpl<'a> for LaunchOp<'a> {
     fn region_facts(self, _: usize) -> Vec<Fact<'a>> {
         let sizes = self
@@ -121,7 +114,7 @@ fn range_in<'a>(op: Op<'a>, kind: Kind, level: &Level, axis: Dimension) -> Vec<F
 }
 
 models! {
-    fn attach_ranges: ExitFacts, ExitFactsImpl::exit_facts -> Vec<Fact<'a>> {
+    ExitFactsImpl::exit_facts -> Vec<Fact<'a>> {
         ThreadIdOp: |op| range_in(*op, Kind::Id, &THREADS, op.dimension()),
         BlockDimOp: |op| range_in(*op, Kind::Size, &THREADS, op.dimension()),
         BlockIdOp: |op| range_in(*op, Kind::Id, &BLOCKS, op.dimension()),

@@ -46,7 +46,7 @@ macro_rules! comparison {
 }
 
 models! {
-    pub(crate) fn setup_arith: ComputesTerm, ComputesTermImpl::term -> Option<Term<'a>> {
+    ComputesTermImpl::term -> Option<Term<'a>> {
         arith::AddIOp: |op| flagged(*op, op.overflow_flags(), Operator::Add, Operator::ExactAdd),
         arith::SubIOp: |op| flagged(*op, op.overflow_flags(), Operator::Sub, Operator::ExactSub),
         arith::MulIOp: |op| flagged(*op, op.overflow_flags(), Operator::Mul, Operator::ExactMul),
@@ -78,7 +78,7 @@ models! {
 }
 
 models! {
-    pub(crate) fn setup_index: ComputesTerm, ComputesTermImpl::term -> Option<Term<'a>> {
+    ComputesTermImpl::term -> Option<Term<'a>> {
         index::AddOp: |op| binary(*op, Operator::Add),
         index::SubOp: |op| binary(*op, Operator::Sub),
         index::MulOp: |op| binary(*op, Operator::Mul),

@@ -4,12 +4,6 @@ use implir_ir::prelude::*;
 
 use crate::memref::DimOp;
 
-pub(crate) fn setup(context: &mut ContextBuilder) {
-    context
-        .attach::<ComputesTerm, DimOp>()
-        .attach::<ExitFacts, DimOp>();
-}
-
 impl<'a> ComputesTermImpl<'a> for DimOp<'a> {
     fn term(self) -> Option<Term<'a>> {
         let axis = usize::try_from(self.index().constant_i64()?).ok()?;

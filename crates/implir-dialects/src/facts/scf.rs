@@ -6,19 +6,6 @@ use super::branches::{Switch, arm, set_flag};
 use crate::index_list::index_items;
 use crate::scf::{ConditionOp, ForallOp, IfOp, IndexSwitchOp, ParallelOp, WhileOp};
 
-pub(crate) fn setup(context: &mut ContextBuilder) {
-    context.attach::<RegionFacts, IfOp>();
-    context
-        .attach::<RegionFacts, WhileOp>()
-        .attach::<ExitFacts, WhileOp>();
-    context
-        .attach::<RegionFacts, ParallelOp>()
-        .attach::<RegionFacts, ForallOp>();
-    context
-        .attach::<RegionFacts, IndexSwitchOp>()
-        .attach::<Decidable, IndexSwitchOp>();
-}
-
 impl<'a> RegionFactsImpl<'a> for IfOp<'a> {
     fn region_facts(self, index: usize) -> Vec<Fact<'a>> {
         arm(self.condition().into(), index)

@@ -22,7 +22,6 @@ dialect! {
     /// Kernels, their launches, and the ops by which their threads cooperate.
     dialect gpu [Inlinable] {
         open depends [arith::DIALECT] verify_attribute verify_attribute
-        setup crate::facts::gpu::setup
     }
 
     /// Stands for the end of an asynchronous op.
@@ -130,7 +129,9 @@ dialect! {
     ///
     /// The body's arguments are, three each: the block ids, the thread ids, the grid's sizes, the
     /// block's sizes, and with clusters their ids and sizes. Workgroup and private buffers follow.
-    op LaunchOp "launch": Grid<Index> [AffineScope, AutomaticAllocationScope, RecursiveMemoryEffects] {
+    op LaunchOp "launch": Grid<Index> [
+        AffineScope, AutomaticAllocationScope, RecursiveMemoryEffects, RegionFacts,
+    ] {
         attributes { module: Optional<FlatSymbolRefAttr>, function: Optional<FlatSymbolRefAttr> }
         regions { body }
         parse launch::parse_launch print launch::print_launch
@@ -141,6 +142,7 @@ dialect! {
     op LaunchFuncOp "launch_func": Grid<LaunchSize> [
         SymbolUserOpInterface,
         AllTypesMatch<gridSizeX, gridSizeY, gridSizeZ, blockSizeX, blockSizeY, blockSizeZ>,
+        LaunchesFunction,
     ] {
         operands { kernelOperands: Variadic<AnyType>, asyncObject: Optional<AnyType> }
         attributes { kernel: SymbolRefAttr }
@@ -156,7 +158,7 @@ dialect! {
         verify launch_func::verify_launch_func
     }
 
-    template Bounded [Pure] {
+    template Bounded [Pure, ExitFacts] {
         results { result: Index }
         attributes { upper_bound: Optional<IndexAttr> }
         format "(`upper_bound` $upper_bound^)? attr-dict `:` type($result)"

@@ -12,19 +12,19 @@ use crate::numbers::Integer;
 
 dialect! {
     /// Arithmetic on scalars of type `index`.
-    dialect index [Inlinable] { constant make_constant setup crate::facts::integers::setup_index }
+    dialect index [Inlinable] { constant make_constant }
 
     /// How two indices are compared: as signed (`s`) or unsigned (`u`) numbers.
     enum CmpPredicate "cmp_predicate" bare { Eq, Ne, Slt, Sle, Sgt, Sge, Ult, Ule, Ugt, Uge }
 
-    template Binary [NoMemoryEffect] {
+    template Binary [NoMemoryEffect, ComputesTerm] {
         operands { lhs: Index, rhs: Index }
         results { result: Index }
         format "$lhs `,` $rhs attr-dict"
     }
     template Total: Binary [AlwaysSpeculatable] {}
     template Associative: Total [Commutative] { canonicalize [fold::merge_constants] }
-    template Cast [Pure, CastOpInterface] {
+    template Cast [Pure, CastOpInterface, ComputesTerm] {
         operands { input: AnyInteger | Index }
         results { output: AnyInteger | Index }
         format "$input attr-dict `:` type($input) `to` type($output)"
@@ -77,7 +77,7 @@ dialect! {
     op CastUOp "castu": Cast { fold |op, c| fold::cast(*op, c, false) }
 
     /// Compares two indices.
-    op CmpOp "cmp" [Pure] {
+    op CmpOp "cmp" [Pure, ComputesTerm] {
         operands { lhs: Index, rhs: Index }
         results { result: I1 }
         attributes { pred: CmpPredicate }

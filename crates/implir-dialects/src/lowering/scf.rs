@@ -192,7 +192,8 @@ fn replace_with_nest(
     let argument_types: TypeList = [Type::INDEX].iter().chain(&types).copied().collect();
     let (mut counts, mut carried, mut results) = (ValueList::new(), ValueList::from(initial), None);
     for ((lower, upper), step) in lower.iter().zip(upper).zip(steps) {
-        let op = ForOp::build(r, &types, *lower, *upper, *step, &carried);
+        let state = ForOp::state(r, &types, *lower, *upper, *step, &carried);
+        let op = r.create(state);
         let (region, outputs) = (r.op(op).region(0).id(), r.op(op).results().id_list());
         match results {
             None => results = Some(outputs),

@@ -85,7 +85,7 @@ impl<'a> RegionBranchOpInterfaceImpl<'a> for AllocaScopeOp<'a> {
 
 impl<'a> InlineScopeImpl<'a> for AllocaScopeOp<'a> {
     fn build_scope(b: &mut Builder<'_>, results: &[Type]) -> OpId {
-        AllocaScopeOp::build(b, results)
+        b.create(AllocaScopeOp::state(b, results))
     }
 
     fn build_exit(b: &mut Builder<'_>, values: &[ValueId]) -> OpId {

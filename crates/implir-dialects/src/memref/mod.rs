@@ -35,7 +35,7 @@ use global::{parse_type_and_contents, print_type_and_contents};
 
 dialect! {
     /// Buffers in memory, and views of them.
-    dialect memref [Inlinable] { depends [arith::DIALECT] setup crate::facts::memref::setup }
+    dialect memref [Inlinable] { depends [arith::DIALECT] }
 
     /// An alignment in bytes.
     constraint Alignment: Attr
@@ -209,7 +209,9 @@ dialect! {
     }
 
     /// The size of one dimension.
-    op DimOp "dim" [NoMemoryEffect, ConditionallySpeculatable, MemRefsNormalizable] {
+    op DimOp "dim" [
+        NoMemoryEffect, ConditionallySpeculatable, MemRefsNormalizable, ComputesTerm, ExitFacts,
+    ] {
         operands { source: AnyNon0RankedOrUnrankedMemRef, index: Index }
         results { result: Index }
         format "attr-dict $source `,` $index `:` type($source)"

@@ -32,7 +32,7 @@ impl<'a> ForOp<'a> {
             .chain(initial)
             .map(|value| b.ty(*value))
             .collect();
-        let op = ForOp::build(b, &types[1..], lower, upper, step, initial);
+        let op = b.create(ForOp::state(b, &types[1..], lower, upper, step, initial));
         let region = b.op(op).region(0).id();
         fill_region(b, region, &types, |b, arguments| {
             body(b, arguments[0], &arguments[1..])
@@ -59,7 +59,7 @@ impl IfOp<'_> {
         condition: ValueId,
         mut arm: impl FnMut(&mut Builder<'_>, bool) -> ValueList,
     ) -> OpId {
-        let op = IfOp::build(b, results, condition);
+        let op = b.create(IfOp::state(b, results, condition));
         for index in 0..2 {
             let region = b.op(op).region(index).id();
             fill_region(b, region, &[], |b, _| arm(b, index == 0));

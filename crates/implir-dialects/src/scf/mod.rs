@@ -15,7 +15,7 @@ use verify::*;
 
 dialect! {
     /// Structured loops and conditions.
-    dialect scf [Inlinable] { setup crate::facts::scf::setup }
+    dialect scf [Inlinable];
 
     template Structured [RecursiveMemoryEffects, RegionBranchOpInterface] {
         results { outputs: Variadic<AnyType> }
@@ -43,7 +43,9 @@ dialect! {
     }
 
     /// Runs its body for every point of a grid, in any order, and reduces what the body gives.
-    op ParallelOp "parallel": Loop [SingleBlockImplicitTerminator<ReduceOp>, AttrSizedOperandSegments] {
+    op ParallelOp "parallel": Loop [
+        SingleBlockImplicitTerminator<ReduceOp>, AttrSizedOperandSegments, RegionFacts,
+    ] {
         operands {
             lowerBound: Variadic<Index>,
             upperBound: Variadic<Index>,
@@ -71,7 +73,9 @@ dialect! {
     }
 
     /// Runs its body for every point of a grid, each on a thread of its own.
-    op ForallOp "forall": Loop [SingleBlockImplicitTerminator<InParallelOp>, AttrSizedOperandSegments] {
+    op ForallOp "forall": Loop [
+        SingleBlockImplicitTerminator<InParallelOp>, AttrSizedOperandSegments, RegionFacts,
+    ] {
         operands {
             dynamicLowerBound: Variadic<Index>,
             dynamicUpperBound: Variadic<Index>,
@@ -96,7 +100,7 @@ dialect! {
     }
 
     /// Runs `before`, then `after` and the whole again for as long as `before` says so.
-    op WhileOp "while": Structured [SingleBlock, LoopLikeOpInterface] {
+    op WhileOp "while": Structured [SingleBlock, LoopLikeOpInterface, RegionFacts, ExitFacts] {
         operands { inits: Variadic<AnyType> }
         regions { before: SizedRegion<1>, after: SizedRegion<1> }
         parse parse_while print print_while
@@ -111,7 +115,9 @@ dialect! {
     }
 
     /// Runs one of two regions.
-    op IfOp "if": Structured [SingleBlockImplicitTerminator<YieldOp>, RecursivelySpeculatable, NoRegionArguments] {
+    op IfOp "if": Structured [
+        SingleBlockImplicitTerminator<YieldOp>, RecursivelySpeculatable, NoRegionArguments, RegionFacts,
+    ] {
         operands { condition: I1 }
         regions { thenRegion: SizedRegion<1>, elseRegion: MaxSizedRegion<1> }
         parse parse_if print print_if
@@ -123,7 +129,9 @@ dialect! {
     }
 
     /// Runs the region of the case that equals an index, or else the default region.
-    op IndexSwitchOp "index_switch": Structured [SingleBlockImplicitTerminator<YieldOp>] {
+    op IndexSwitchOp "index_switch": Structured [
+        SingleBlockImplicitTerminator<YieldOp>, RegionFacts, Decidable,
+    ] {
         operands { arg: Index }
         attributes { cases: DenseI64ArrayAttr }
         regions { defaultRegion: SizedRegion<1>, caseRegions: Variadic<SizedRegion<1>> }

@@ -6,13 +6,14 @@ pub use implir_macros::{finish_op, finish_trait, start_dialect, start_traits};
 pub use linkme;
 
 pub use crate::trait_table::plumbing::*;
+use crate::traits::MaxSizedRegion;
 pub use crate::{
     __implir_has_ids as has_ids, __implir_interface_view as interface_view,
     __implir_register_trait as register_trait, __implir_typed_op as typed_op,
 };
 use crate::{
-    Attr, BlockId, Builder, Folded, Has, Namer, Op, OpDef, OpPrinter, OpState, Result, Trait, Type,
-    TypeList, TypedOp, ValueId, infer,
+    Attr, BlockId, Builder, Folded, Has, Namer, Op, OpDef, OpId, OpPrinter, OpState, Result, Trait,
+    Type, TypeList, TypedOp, ValueId, infer,
 };
 
 /// Names an interface that a trait implies, which may not be in scope where the trait is used.
@@ -222,4 +223,19 @@ fn segment_sizes<T>(groups: &[&[T]]) -> smallvec::SmallVec<[i32; 8]> {
 pub fn create_value(builder: &mut Builder<'_>, state: OpState) -> ValueId {
     let op = builder.create(state);
     builder.op(op).result(0).id()
+}
+
+/// Creates an op that has an implicit terminator, with a terminated block in each region but those
+/// declared with only a greatest size, such as an `else`.
+pub fn create_terminated(builder: &mut Builder<'_>, state: OpState) -> OpId {
+    let op = builder.create(state);
+    let regions = builder.op(op).regions().iter();
+    let needed = regions.filter(|region| {
+        let (kind, field) = (region.parent_op().kind(), region.field().unwrap_or(0));
+        region.block_limits().min > 0 || kind.region_trait_params::<MaxSizedRegion>(field).is_none()
+    });
+    for region in needed.map(|region| region.id()).collect::<Vec<_>>() {
+        builder.ensure_terminator(region);
+    }
+    op
 }

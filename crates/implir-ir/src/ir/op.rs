@@ -419,12 +419,15 @@ fn field_range(
         )
     } else {
         let variable = arities.clone().filter(|arity| *arity != Arity::One).count();
-        if variable == 0 {
-            (field, 1)
-        } else {
-            let each = total.saturating_sub(arities.len() - variable) / variable;
-            let mut sizes = arities.map(|arity| if arity == Arity::One { 1 } else { each });
-            (sizes.by_ref().take(field).sum(), sizes.next().unwrap_or(0))
+        match total
+            .saturating_sub(arities.len() - variable)
+            .checked_div(variable)
+        {
+            None => (field, 1),
+            Some(each) => {
+                let mut sizes = arities.map(|arity| if arity == Arity::One { 1 } else { each });
+                (sizes.by_ref().take(field).sum(), sizes.next().unwrap_or(0))
+            }
         }
     };
     start.min(total)..(start + len).min(total)

@@ -259,6 +259,10 @@ impl Greedy {
         op: OpId,
         mut patterns: impl Iterator<Item = &'p Pattern>,
     ) -> bool {
+        let mut sources = ir.op(op).operands().iter().filter_map(Value::defining_op);
+        if sources.any(uses_itself) {
+            return false;
+        }
         let successors: SmallVec<[BlockId; 2]> = ir.op(op).successors().ids().collect();
         let applied = patterns.any(|pattern| (pattern.rewrite)(&mut Builder::before(ir, op), op));
         if applied && !successors.is_empty() && self.config.regions != RegionSimplify::Disabled {
@@ -281,4 +285,10 @@ impl Greedy {
             }
         }
     }
+}
+
+/// Only an op in a graph or in unreachable code can. A pattern that looks through it would never end.
+fn uses_itself(op: Op<'_>) -> bool {
+    let mut operands = op.operands().iter();
+    operands.any(|operand| operand.defining_op() == Some(op))
 }

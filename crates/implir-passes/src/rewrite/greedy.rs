@@ -259,8 +259,8 @@ impl Greedy {
         op: OpId,
         mut patterns: impl Iterator<Item = &'p Pattern>,
     ) -> bool {
-        let mut sources = ir.op(op).operands().iter().filter_map(Value::defining_op);
-        if sources.any(uses_itself) {
+        let is_circular = |operand: Value<'_>| operand.defining_op().is_some_and(uses_itself);
+        if ir.op(op).operands().iter().any(is_circular) {
             return false;
         }
         let successors: SmallVec<[BlockId; 2]> = ir.op(op).successors().ids().collect();

@@ -50,9 +50,14 @@ pub(super) fn fold(op: Op<'_>, constants: &Constants, operator: Integer) -> Opti
     if rhs.ty() != ty {
         return None;
     }
-    if let Some(constant) = uniform::<ApInt>(constants[1]) {
+    // A caller that only supposes the constants cannot move one to the right first.
+    let (other, constant) = match constants[1] {
+        None if op.has_trait::<Commutative>() => (rhs, constants[0]),
+        constant => (lhs, constant),
+    };
+    if let Some(constant) = uniform::<ApInt>(constant) {
         if operator.is_neutral(&constant) {
-            return Some(lhs.into());
+            return Some(other.into());
         } else if let Some(result) = operator.decided_by(&constant) {
             return Some(filled(ty, result)?.into());
         }

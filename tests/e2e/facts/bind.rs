@@ -90,6 +90,10 @@ fn a_value_must_fit_the_index_width_and_its_type() {
 fn wrong_declarations_are_refused() {
     for (arguments, message) in [
         (r#"index {launch.range = 8}"#, "needs a 'launch.name'"),
+        (
+            r#"index {launch.name = "n", launch.rnage = 8}"#,
+            "has no attribute 'launch.rnage'",
+        ),
         (r#"f32 {launch.name = "n"}"#, "'n' has type 'f32'"),
         (
             r#"index {launch.name = "n", launch.range = -1}"#,
@@ -144,6 +148,33 @@ fn calls_lose_the_arguments_and_namesakes_keep_them() {
     assert!(
         output.contains("call @kernel(%arg0, %arg1, %arg2, %arg0)"),
         "{output}"
+    );
+}
+
+#[test]
+fn a_caller_that_passes_another_constant_is_warned() {
+    let caller = format!(
+        r#"func.func @caller(%n: index {{launch.name = "n"}}, %x: f32, %i: index) {{
+          %k = arith.constant 2 : i8
+          %r:3 = call @kernel(%n, %x, %k, %i) : {TYPE}
+          return
+        }}"#
+    );
+    let run = implir_tests::run_with(
+        implir::opt::Driver::new("opt"),
+        &[ALL],
+        format!("{KERNEL}{caller}"),
+    );
+    let warnings: Vec<_> = run
+        .errors
+        .lines()
+        .filter_map(|line| line.split_once("warning: "))
+        .map(|parts| parts.1)
+        .collect();
+    assert!(run.succeeded, "{}", run.errors);
+    assert_eq!(
+        warnings,
+        ["'func.call' passes 2 for launch parameter 'k', which is bound to 3"]
     );
 }
 

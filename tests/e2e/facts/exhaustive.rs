@@ -401,7 +401,12 @@ impl Machine {
                         rounds.next()?;
                         self.values[*counter] = Some(count);
                         self.run(body)?;
-                        count = wrap(count + step, bits);
+                        let next = wrap(count + step, bits);
+                        // A count of type `index` that wraps is undefined.
+                        if bits >= 32 && apply(test, "", (next, count), bits)? != 0 {
+                            return None;
+                        }
+                        count = next;
                     }
                 }
             }

@@ -303,6 +303,91 @@ fn threads_and_launch_parameters_have_ranges() {
 }
 
 #[test]
+fn a_count_of_type_index_stays_at_or_above_its_start() {
+    check(
+        "func.func @f(%n: index, %step: index) {
+          %c0 = arith.constant 0 : index
+          %c3 = arith.constant 3 : index
+          scf.for %i = %c0 to %n step %c3 {
+            true sge %i, 0 : index
+            true ne %i, 2 : index
+          }
+          affine.for %i = 0 to %n step 4 {
+            true sge %i, 0 : index
+          }
+          assert sgt %step, 0 : index
+          scf.for %i = %c0 to %n step %step {
+            true ult %i, %n : index
+          }
+          return
+        }",
+    );
+}
+
+#[test]
+fn products_of_bounded_factors_are_bounded() {
+    check(
+        r#"func.func @f(%n: index {launch.name = "n", launch.range = 8, launch.role = "extent"}, %any: index) {
+          %c0 = arith.constant 0 : index
+          %c1 = arith.constant 1 : index
+          %c32 = arith.constant 32 : index
+          scf.for %i = %c0 to %n step %c1 {
+            scf.for %j = %c0 to %n step %c1 {
+              %row = muli %i, %n : index
+              %at = addi %row, %j : index
+              true ult %at, 64 : index
+              unknown ult %at, 63 : index
+            }
+          }
+          %scaled = muli %any, %n : index
+          %small = ult %any, 4 : index
+          scf.if %small {
+            true ule %scaled, 24 : index
+          }
+          unknown ule %scaled, 24 : index
+          gpu.launch blocks(%bx, %by, %bz) in (%gx = %n, %gy = %c1, %gz = %c1)
+                     threads(%tx, %ty, %tz) in (%sx = %c32, %sy = %c1, %sz = %c1) {
+            %size = gpu.block_dim x
+            %first = muli %bx, %size : index
+            %own = addi %first, %tx : index
+            %all = muli %n, 32 : index
+            true ult %own, %all : index
+            %global = gpu.global_id x
+            true ult %global, 256 : index
+            unknown ult %global, 255 : index
+            gpu.terminator
+          }
+          return
+        }"#,
+    );
+}
+
+#[test]
+fn an_op_without_effects_gives_the_same_number_each_time() {
+    check(
+        "func.func @f(%m: memref<?x?xf32>, %other: memref<?x?xf32>, %i: index) {
+          %c0 = arith.constant 0 : index
+          %zero = arith.constant 0 : index
+          %c1 = arith.constant 1 : index
+          %rows = memref.dim %m, %c0 : memref<?x?xf32>
+          assert ult %i, %rows : index
+          %again = memref.dim %m, %zero : memref<?x?xf32>
+          %columns = memref.dim %m, %c1 : memref<?x?xf32>
+          %others = memref.dim %other, %c0 : memref<?x?xf32>
+          true ult %i, %again : index
+          unknown ult %i, %columns : index
+          unknown ult %i, %others : index
+          %x = gpu.thread_id x
+          %x_again = gpu.thread_id x
+          %y = gpu.thread_id y
+          true eq %x, %x_again : index
+          unknown eq %x, %y : index
+          return
+        }",
+    );
+}
+
+#[test]
 fn an_assumption_holds_in_its_whole_block_and_across_stores() {
     check(
         "func.func @f(%x: i32, %flag: i1, %m: memref<i32>) {

@@ -35,6 +35,12 @@ fn one_run_reports_every_problem() {
     let errors = refused(VERIFY, EVERY_PROBLEM, &expected);
     assert!(errors.contains("@extern is a declaration"), "{errors}");
     assert_eq!(
+        errors
+            .matches("remove the cause, and then pass --flatten")
+            .count(),
+        2
+    );
+    assert_eq!(
         errors.matches("= help: ").count(),
         expected.len(),
         "{errors}"
@@ -172,6 +178,39 @@ func.func @kernel(%n: i64) { %c0 = arith.constant 0 : i64 %c1 = arith.constant 1
     assert!(refused(&["--flatten"], input, &expected).contains("--bind"));
     let kept = accepted(&["--flatten=verify=false"], input);
     assert_eq!(kept.matches("demo.print").count(), 4, "{kept}");
+}
+
+#[test]
+fn a_loop_that_remains_says_why() {
+    for (looping, why) in [
+        (
+            "scf.parallel (%i) = (%c0) to (%c4) step (%c2) { demo.print %x }",
+            "runs its iterations in order",
+        ),
+        (
+            "scf.forall (%i) in (2) { demo.print %x }",
+            "runs its iterations in order",
+        ),
+        (
+            "scf.for %i = %low to %high step %low : i8 { demo.print %x }",
+            "its count wraps around",
+        ),
+        (
+            "scf.for %i = %c0 to %n step %c2 { demo.print %x }",
+            "constants do not decide",
+        ),
+    ] {
+        let input = format!(
+            "func.func @kernel(%x: i64, %n: index) {{
+              %c0 = arith.constant 0 : index %c2 = arith.constant 2 : index %c4 = arith.constant 4 : index
+              %low = arith.constant 50 : i8 %high = arith.constant 127 : i8
+              {looping}
+              return
+            }}"
+        );
+        let errors = refused(&["--flatten"], &input, &[(4, "is a loop")]);
+        assert!(errors.contains(why), "{errors}");
+    }
 }
 
 mod remote {

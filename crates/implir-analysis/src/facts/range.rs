@@ -1,5 +1,6 @@
 //! What the range of a counter says, when its steps may wrap.
 
+use implir_ir::Type;
 use implir_ir::traits::{CountRange, Operator, Reading, Term};
 
 /// The condition that the counter meets in every iteration.
@@ -16,7 +17,10 @@ pub(super) fn range_condition<'a>(range: &CountRange<'a>) -> Term<'a> {
     let past_a_step = |count: Term<'a>| {
         (count - lower.clone()).apply(Operator::Rem(Reading::Unsigned), step.clone())
     };
-    let last_step_wraps = |last: Term<'a>| (last.clone() + step.clone()).less(reading, last);
+    let last_step_wraps = |last: Term<'a>| match value.ty().is_index() {
+        true => Term::constant(Type::I1, 0),
+        false => (last.clone() + step.clone()).less(reading, last),
+    };
 
     let from_start = lower.clone().at_most(reading, counter());
     let highest = upper.clone() - number(1);

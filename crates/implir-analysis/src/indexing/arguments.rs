@@ -5,6 +5,8 @@ use implir_ir::{Attr, Diagnostic, HashSet, Loc, Result, Type};
 
 use super::{IndexContext, IndexError, IndexWidth, LaunchRole, Misfit, StaticSymbol};
 
+const KEYS: [&str; 3] = ["launch.name", "launch.range", "launch.role"];
+
 /// An argument with `{launch.name = "n", launch.range = 8, launch.role = "extent"}`. The range and
 /// the role may be left out.
 #[derive(Clone, Debug)]
@@ -97,8 +99,17 @@ fn read<'s>(
     loc: Loc,
     context: &mut IndexContext<'s>,
 ) -> Result<Option<StaticSymbol<'s>>> {
-    let [name, range, role] =
-        ["launch.name", "launch.range", "launch.role"].map(|key| attributes.get(key));
+    // A misspelt range would otherwise switch validation off.
+    let keys = attributes.as_dictionary().unwrap_or_default().iter();
+    let mut keys = keys.map(|(key, _)| key.as_str());
+    if let Some(key) = keys.find(|key| key.starts_with("launch.") && !KEYS.contains(key)) {
+        let message = format!(
+            "a launch parameter has no attribute '{}'",
+            key.escape_debug()
+        );
+        return Err(Diagnostic::error(loc, message).help(format_args!("use {}", KEYS.join(", "))));
+    }
+    let [name, range, role] = KEYS.map(|key| attributes.get(key));
     if name.or(range).or(role).is_none() {
         return Ok(None);
     }

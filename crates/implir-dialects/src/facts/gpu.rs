@@ -85,14 +85,38 @@ fn range(op: Op<'_>, kind: Kind, bound: Option<i64>) -> Vec<Fact<'_>> {
         .collect()
 }
 
-/// As [`range`], with what the launch or the function around the op says.
-fn range_in<'a>(op: Op<'a>, kind: Kind, level: &Level, axis: Dimension) -> Vec<Fact<'a>> {
+/// The launch or the function that `op` runs in.
+fn kernel_around(op: Op<'_>) -> Option<Op<'_>> {
     let is_edge = |op: &Op<'_>| op.is::<LaunchOp>() || op.might_have_trait::<IsolatedFromAbove>();
-    let Some(around) = op
-        .ancestors()
+    op.ancestors()
         .find(is_edge)
         .filter(|around| around.is_registered())
-    else {
+}
+
+fn launch_argument<'a>(
+    kernel: Op<'a>,
+    kind: Kind,
+    level: &Level,
+    axis: Dimension,
+) -> Option<Term<'a>> {
+    let position = level.first_axis + axis as usize + if kind == Kind::Size { AXES } else { 0 };
+    let arguments = kernel.cast::<LaunchOp>()?.region(0).arguments();
+    arguments.get(position).map(Term::from)
+}
+
+fn global_position(op: GlobalIdOp<'_>) -> Option<Fact<'_>> {
+    let kernel = kernel_around(*op)?;
+    let part = |kind, level| launch_argument(kernel, kind, level, op.dimension());
+    let first = part(Kind::Id, &BLOCKS)? * part(Kind::Size, &THREADS)?;
+    Some(Fact::Binding(
+        Op::result(*op, 0),
+        first + part(Kind::Id, &THREADS)?,
+    ))
+}
+
+/// As [`range`], with what the launch or the function around the op says.
+fn range_in<'a>(op: Op<'a>, kind: Kind, level: &Level, axis: Dimension) -> Vec<Fact<'a>> {
+    let Some(around) = kernel_around(op) else {
         return range(op, kind, None);
     };
     let known = level
@@ -100,14 +124,10 @@ fn range_in<'a>(op: Op<'a>, kind: Kind, level: &Level, axis: Dimension) -> Vec<F
         .iter()
         .find_map(|name| around.attr(name)?.as_i32_array()?.get(axis as usize));
     let known = known.map(|size| i64::from(*size)).filter(|size| *size > 0);
-    let same_as = if around.is::<LaunchOp>() {
-        let position = level.first_axis + axis as usize + if kind == Kind::Size { AXES } else { 0 };
-        around.region(0).arguments().get(position).map(Term::from)
-    } else {
-        known
-            .filter(|_| kind == Kind::Size)
-            .map(|size| Term::constant(Type::INDEX, size))
-    };
+    let same_as = launch_argument(around, kind, level, axis).or_else(|| {
+        let size = known.filter(|_| kind == Kind::Size)?;
+        Some(Term::constant(Type::INDEX, size))
+    });
     let mut facts = range(op, kind, known);
     facts.extend(same_as.map(|term| Fact::Binding(op.result(0), term)));
     facts
@@ -119,7 +139,7 @@ models! {
         BlockDimOp: |op| range_in(*op, Kind::Size, &THREADS, op.dimension()),
         BlockIdOp: |op| range_in(*op, Kind::Id, &BLOCKS, op.dimension()),
         GridDimOp: |op| range_in(*op, Kind::Size, &BLOCKS, op.dimension()),
-        GlobalIdOp: |op| limit(*op, Kind::Id, None).into_iter().collect(),
+        GlobalIdOp: |op| limit(*op, Kind::Id, None).into_iter().chain(global_position(op)).collect(),
         ClusterIdOp: |op| range(*op, Kind::Id, None),
         ClusterDimOp: |op| range(*op, Kind::Size, None),
         ClusterBlockIdOp: |op| range(*op, Kind::Id, None),

@@ -18,8 +18,9 @@ pub enum Fact<'a> {
 
 /// `value` starts at `lower` and goes up by `step` for as long as it is below `upper`.
 ///
-/// A last step may wrap around, as it does in machine code, so `value` is known to stay at or above
-/// `lower` only where that cannot happen. A step that is not positive says nothing.
+/// A count of type `index` never wraps around. The last step of any other may, as it does in machine
+/// code, so it is known to stay at or above `lower` only where that cannot happen. A step that is
+/// not positive says nothing.
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct CountRange<'a> {
     /// The counter.

@@ -59,6 +59,10 @@ impl Pass for Bind {
         for kernel in &kernels {
             make_constants(ir, kernel, &bindings)?;
         }
+        for user in &users {
+            user.conflicts(ir, &kernels, &bindings)
+                .for_each(|warning| cx.emit(warning));
+        }
         users::update(ir, &kernels, users);
         for kernel in &kernels {
             ir.erase_function_arguments(kernel.function, |position| kernel.binds(position));

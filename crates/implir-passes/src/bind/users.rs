@@ -1,5 +1,6 @@
 //! Keeps the ops that name a function valid when it loses arguments.
 
+use implir_analysis::indexing::LaunchBindings;
 use implir_ir::traits::{
     CallOpInterface, Callee, ConstantLike, FunctionOpInterface, LaunchesFunction,
     SymbolUserOpInterface,
@@ -23,6 +24,35 @@ enum Role {
     Caller { field: usize },
     /// It makes the function a value, through this attribute. The value's type cannot change.
     Address { attribute: &'static str },
+}
+
+impl User {
+    /// A warning for each constant that the op passes and the bound value overrides.
+    pub fn conflicts(
+        &self,
+        ir: &Ir,
+        kernels: &[Kernel],
+        bindings: &LaunchBindings<'_>,
+    ) -> impl Iterator<Item = Diagnostic> {
+        let op = ir.op(self.op);
+        kernels[self.kernel]
+            .arguments
+            .iter()
+            .filter_map(move |argument| {
+                let (name, (_, passed)) = (argument.parameter.name(), passed_arguments(op)?);
+                let (passed, bound) = (passed.get(argument.position)?, bindings.get(name)?);
+                let passed = passed
+                    .constant()
+                    .filter(|passed| *passed != Attr::int(argument.ty, bound))?;
+                let message = format!(
+                    "'{}' passes {} for launch parameter '{}', which is bound to {bound}",
+                    op.name(),
+                    passed.as_i64()?,
+                    name.escape_debug()
+                );
+                Some(Diagnostic::warning(op.loc(), message))
+            })
+    }
 }
 
 struct Finder<'k> {

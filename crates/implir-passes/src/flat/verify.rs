@@ -6,7 +6,7 @@ use once_cell::unsync::OnceCell;
 
 use super::survey::{Link, Reach, Survey, Via};
 use super::{is_loop, name_of, ops_of};
-use crate::inline::{InlineOptions, Legality, add_refusals};
+use crate::inline::{InlineOptions, Legality, Reason, add_refusals};
 use crate::{Pass, PassContext};
 
 /// An opaque call lists at most this many of the functions that it may call.
@@ -131,8 +131,15 @@ impl Checker<'_> {
             Legality::new(self.ir, options)
         });
         let refusals = legality.of(call).err().unwrap_or_default();
+        let is_lasting = refusals.iter().any(|refusal| {
+            matches!(
+                refusal.reason,
+                Reason::Declaration | Reason::NoInline | Reason::Recursion { .. }
+            )
+        });
         add_refusals(error, call, &refusals).help(match (self.tried, &refusals[..]) {
             (Some(_), _) => "remove the cause, or keep the call with --flatten=verify=false",
+            (None, _) if is_lasting => "remove the cause, and then pass --flatten to inline it",
             (None, []) => "pass --flatten to inline it",
             (None, _) => {
                 "pass --flatten, which also inlines what a scope op or unrolling makes legal"
@@ -171,13 +178,18 @@ impl Checker<'_> {
         let counted = op
             .interface::<LoopLikeOpInterface>()
             .and_then(|op| op.counted());
-        let mut blocks = op.regions().iter().flat_map(Region::blocks);
-        let is_described = !op.has_regions()
-            || (op.has_trait::<RegionBranchOpInterface>()
-                && blocks.all(|block| block.yielded().is_some()));
-        match counted.map(|counted| counted.trip_count()) {
-            Some(Some(_)) => error.note("its body or its results cannot stand outside it"),
-            None if !is_described => {
+        let is_constant = |counted: &CountedLoop<'_>| {
+            let bounds = [counted.lower, counted.upper, counted.step];
+            bounds.iter().all(|bound| bound.constant().is_some())
+        };
+        match counted {
+            Some(counted) if counted.trip_count().is_some() => {
+                error.note("its body or its results cannot stand outside it")
+            }
+            Some(counted) if is_constant(&counted) => {
+                error.note("its step is not positive, or its count wraps around")
+            }
+            None if op.has_regions() && !describes_iterations(op) => {
                 error.note("only a loop that runs its iterations in order can be unrolled")
             }
             _ => error
@@ -204,4 +216,18 @@ impl Checker<'_> {
             }
         }
     }
+}
+
+/// Whether `op` says where every argument of its regions comes from. A parallel loop makes up its own.
+fn describes_iterations(op: Op<'_>) -> bool {
+    let mut blocks = op.regions().iter().flat_map(Region::blocks);
+    op.interface::<RegionBranchOpInterface>()
+        .is_some_and(|flow| {
+            let feeds_all = flow.targets(None).iter().all(|target| {
+                target
+                    .region
+                    .is_none_or(|region| region.arguments().len() == target.inputs.len())
+            });
+            feeds_all && blocks.all(|block| block.yielded().is_some())
+        })
 }

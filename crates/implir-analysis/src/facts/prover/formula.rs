@@ -7,7 +7,6 @@
 use std::ops::Not;
 
 use implir_ir::HashMap;
-
 use implir_ir::linear::{Interval, Linear};
 
 /// A formula with more parts than this is only ever recognised as a whole.

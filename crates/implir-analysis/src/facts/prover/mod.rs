@@ -8,6 +8,7 @@
 mod eliminate;
 mod formula;
 mod premises;
+mod products;
 mod search;
 mod translate;
 mod words;
@@ -110,7 +111,7 @@ impl<'a> Prover<'a> {
         for (target, goal) in self.targets.iter_mut().zip(goals) {
             if goal.is_none() {
                 target.move_to(facts);
-                *goal = target.translator.condition(condition);
+                *goal = target.translator.condition(condition, &target.premises);
             }
             let Some(goal) = *goal else { return false };
             let opposite = if truth { !goal } else { goal };
@@ -149,7 +150,7 @@ impl<'a> Target<'a> {
             if let Some(formula) = prefix
                 .iter()
                 .next()
-                .and_then(|fact| self.translator.fact(fact))
+                .and_then(|fact| self.translator.fact(fact, &self.premises))
             {
                 self.premises.assume(&self.translator.formulas, formula);
             }

@@ -1,10 +1,10 @@
 //! The formulas that are assumed at one place, indexed so that a query need not read them all.
 
 use implir_ir::HashSet;
+use implir_ir::linear::Interval;
 use smallvec::SmallVec;
 
-use super::formula::{Form, Formula, Formulas, Variable};
-use implir_ir::linear::Interval;
+use super::formula::{Form, Formula, Formulas, Sum, Variable};
 
 /// How many parts of one conjunction are assumed one by one.
 const MAX_PARTS: usize = 1024;
@@ -16,6 +16,10 @@ const MAX_REACH: usize = 16;
 /// earliest tend to be its range.
 const LATEST: usize = 16;
 const EARLIEST: usize = 8;
+
+/// How many premises an estimate follows in a row, and how many in all.
+const ESTIMATE_DEPTH: u32 = 3;
+const ESTIMATE_STEPS: u32 = 64;
 
 #[derive(Clone, Copy)]
 enum Premise {
@@ -154,6 +158,51 @@ impl Premises {
         data.range.intersection(self.bounds(data.form))
     }
 
+    /// Bounds on a sum, from a few of the premises that tie its variables to others.
+    pub fn estimate(&self, formulas: &Formulas, sum: &Sum) -> Interval {
+        let mut steps = ESTIMATE_STEPS;
+        self.estimate_within(formulas, sum, ESTIMATE_DEPTH, &mut steps)
+    }
+
+    fn estimate_within(
+        &self,
+        formulas: &Formulas,
+        sum: &Sum,
+        depth: u32,
+        steps: &mut u32,
+    ) -> Interval {
+        let bounds = sum.interval(|variable| {
+            let mut range = self.range(formulas, variable);
+            for premise in self.chosen(variable).filter(|_| depth > 0) {
+                let Premise::Bounds(form) = *premise else {
+                    continue;
+                };
+                let Some(left) = steps.checked_sub(1) else {
+                    break;
+                };
+                *steps = left;
+                let (sum, stated) = (formulas.sum(form), self.bounds(form));
+                let sign = sum.coefficient(variable);
+                let rest = sum.combine(1, &Sum::variable(variable), -sign);
+                let Some(rest) = rest.filter(|_| sign.abs() == 1) else {
+                    continue;
+                };
+                let rest = self.estimate_within(formulas, &rest, depth - 1, steps);
+                let ends = [
+                    stated.low.saturating_sub(rest.high),
+                    stated.high.saturating_sub(rest.low),
+                ];
+                let [low, high] = ends.map(|end| end.saturating_mul(sign));
+                range = range.intersection(Interval {
+                    low: low.min(high),
+                    high: low.max(high),
+                });
+            }
+            range
+        });
+        bounds.unwrap_or(Interval::ALL)
+    }
+
     /// Whether a formula holds, if ranges and the premises themselves show that.
     pub fn truth(&self, formulas: &Formulas, formula: Formula) -> Option<bool> {
         match formula {
@@ -193,12 +242,15 @@ impl Premises {
             .map(|(side, _)| side)
     }
 
-    /// A bounded number of the premises that bear on a variable.
-    pub fn about(&self, variable: Variable) -> impl Iterator<Item = Formula> {
+    fn chosen(&self, variable: Variable) -> impl Iterator<Item = &Premise> {
         let all = self.mentions.get(variable.0).map_or(&[][..], Vec::as_slice);
         let (older, latest) = all.split_at(all.len().saturating_sub(LATEST));
-        let chosen = latest.iter().rev().chain(older.iter().take(EARLIEST));
-        let stated = chosen.flat_map(|premise| match *premise {
+        latest.iter().rev().chain(older.iter().take(EARLIEST))
+    }
+
+    /// A bounded number of the premises that bear on a variable.
+    pub fn about(&self, variable: Variable) -> impl Iterator<Item = Formula> {
+        let stated = self.chosen(variable).flat_map(|premise| match *premise {
             Premise::Either(formula) => [Some(formula), None],
             Premise::Bounds(form) => {
                 let Interval { low, high } = self.bounds(form);

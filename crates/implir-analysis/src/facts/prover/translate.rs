@@ -1,14 +1,17 @@
 //! From terms and facts to formulas, looking through the ops that say what they compute.
 
-use implir_ir::traits::{ComputesTerm, Fact, Operator, Reading, Term, TermStep};
-use implir_ir::{HashMap, Type, Value, ValueId};
+use implir_ir::linear::Interval;
+use implir_ir::traits::{
+    ComputesTerm, Convergent, Fact, MaybeConvergent, Operator, Reading, Term, TermStep,
+};
+use implir_ir::{Attr, HashMap, KindId, Type, Value, ValueId, ValueList};
 use smallvec::SmallVec;
 
 use super::formula::{Formula, Formulas, Sum};
+use super::premises::Premises;
 use super::words::Word;
 use crate::facts::range::range_condition;
 use crate::indexing::IndexWidth;
-use implir_ir::linear::Interval;
 
 /// Wider integers would overflow the prover's own numbers. Nothing is known about them.
 const MAX_WIDTH: u32 = 64;
@@ -19,6 +22,41 @@ enum Meaning {
     Word(Word),
 }
 
+/// A result of an op without effects. Two that are equal here are the same number.
+#[derive(PartialEq, Eq, Hash)]
+struct Computation {
+    kind: KindId,
+    result: (usize, Type),
+    /// Its attributes, then the constant or `None` for each operand.
+    constants: Vec<Option<Attr>>,
+    operand_types: Vec<Type>,
+    variables: ValueList,
+}
+
+impl Computation {
+    fn of(value: Value<'_>) -> Option<Self> {
+        let op = value.defining_op().filter(|op| !op.has_regions())?;
+        let meets_threads = op.has_trait::<Convergent>() || op.has_trait::<MaybeConvergent>();
+        if meets_threads || !op.is_memory_effect_free() {
+            return None;
+        }
+        let attributes = op
+            .properties()
+            .iter()
+            .copied()
+            .chain([op.attribute_dictionary()]);
+        let operands = || op.operands().iter();
+        let variables = operands().filter(|operand| operand.constant().is_none());
+        Some(Computation {
+            kind: op.kind().id(),
+            result: (value.number(), value.ty()),
+            constants: attributes.chain(operands().map(Value::constant)).collect(),
+            operand_types: op.operands().types().collect(),
+            variables: variables.map(Value::id).collect(),
+        })
+    }
+}
+
 /// Translates each value once, for one width of `index`.
 pub(super) struct Translator {
     pub formulas: Formulas,
@@ -27,33 +65,37 @@ pub(super) struct Translator {
     pub has_seen_index: bool,
     /// `None` for a value of another type, and for one that is being translated.
     meanings: HashMap<ValueId, Option<Meaning>>,
+    computations: HashMap<Computation, Option<Meaning>>,
 }
 
 impl Translator {
     pub fn new(index_width: IndexWidth) -> Self {
-        let (formulas, meanings) = Default::default();
+        let (formulas, meanings, computations) = Default::default();
         Translator {
             formulas,
             index_width,
             has_seen_index: false,
             meanings,
+            computations,
         }
     }
 
-    pub fn condition(&mut self, term: &Term<'_>) -> Option<Formula> {
-        match self.meaning(term)? {
+    pub fn condition(&mut self, term: &Term<'_>, premises: &Premises) -> Option<Formula> {
+        match self.meaning(term, premises)? {
             Meaning::Truth(formula) => Some(formula),
             Meaning::Word(_) => None,
         }
     }
 
-    pub fn fact(&mut self, fact: &Fact<'_>) -> Option<Formula> {
+    pub fn fact(&mut self, fact: &Fact<'_>, premises: &Premises) -> Option<Formula> {
         match fact {
-            Fact::Predicate(condition) | Fact::Always(condition) => self.condition(condition),
-            Fact::Range(range) => self.condition(&range_condition(range)),
+            Fact::Predicate(condition) | Fact::Always(condition) => {
+                self.condition(condition, premises)
+            }
+            Fact::Range(range) => self.condition(&range_condition(range), premises),
             Fact::Binding(value, term) => {
                 // Passing poison on is allowed, so a binding must not rule out an overflow.
-                let mut bits = |term: &Term<'_>| match self.meaning(term)? {
+                let mut bits = |term: &Term<'_>| match self.meaning(term, premises)? {
                     Meaning::Word(word) => Some(Meaning::Word(word.wrapped())),
                     truth => Some(truth),
                 };
@@ -63,26 +105,27 @@ impl Translator {
         }
     }
 
-    fn meaning(&mut self, term: &Term<'_>) -> Option<Meaning> {
-        term.values().for_each(|value| self.translate(value));
-        self.evaluate(term)
+    fn meaning(&mut self, term: &Term<'_>, premises: &Premises) -> Option<Meaning> {
+        term.values()
+            .for_each(|value| self.translate(value, premises));
+        self.evaluate(term, premises)
     }
 
     /// Translates a value after those that it is computed from. In a graph region or an
     /// unreachable block it may be among them, and that use then stands for any number.
-    fn translate(&mut self, value: Value<'_>) {
+    fn translate(&mut self, value: Value<'_>, premises: &Premises) {
         if self.meanings.contains_key(&value.id()) {
             return;
         }
         let mut pending: Vec<(Value<'_>, Option<Term<'_>>)> = vec![(value, None)];
         while let Some((value, ready)) = pending.pop() {
             if let Some(term) = ready {
-                let meaning = self.evaluate(&term);
+                let meaning = self.evaluate(&term, premises);
                 self.meanings.insert(value.id(), meaning);
             } else if !self.meanings.contains_key(&value.id()) {
                 let term = self.width(value.ty()).and_then(|_| definition(value));
                 let meaning = if term.is_none() {
-                    self.anything(value.ty())
+                    self.opaque(value)
                 } else {
                     None
                 };
@@ -96,7 +139,7 @@ impl Translator {
         }
     }
 
-    fn evaluate(&mut self, term: &Term<'_>) -> Option<Meaning> {
+    fn evaluate(&mut self, term: &Term<'_>, premises: &Premises) -> Option<Meaning> {
         let mut stack: SmallVec<[(Type, Option<Meaning>); 4]> = SmallVec::new();
         for step in term.steps() {
             let (ty, meaning) = match *step {
@@ -106,7 +149,11 @@ impl Translator {
                 TermStep::Apply(operator) => {
                     let ((_, b), (ty, a)) = (stack.pop()?, stack.pop()?);
                     let ty = if operator.compares() { Type::I1 } else { ty };
-                    (ty, a.zip(b).and_then(|(a, b)| self.apply(operator, a, b)))
+                    (
+                        ty,
+                        a.zip(b)
+                            .and_then(|(a, b)| self.apply(operator, a, b, premises)),
+                    )
                 }
                 TermStep::Select => {
                     let ((_, no), (ty, yes), (_, condition)) =
@@ -126,6 +173,22 @@ impl Translator {
         }
         ty.bit_width()
             .filter(|width| ty.is_integer() && (1..=MAX_WIDTH).contains(width))
+    }
+
+    /// A value that no term explains. Asking twice for a size or a thread's id gives one number.
+    fn opaque(&mut self, value: Value<'_>) -> Option<Meaning> {
+        self.width(value.ty())?;
+        let computation = Computation::of(value);
+        if let Some(known) = computation
+            .as_ref()
+            .and_then(|key| self.computations.get(key))
+        {
+            return known.clone();
+        }
+        let meaning = self.anything(value.ty());
+        self.computations
+            .extend(computation.map(|key| (key, meaning.clone())));
+        meaning
     }
 
     fn anything(&mut self, ty: Type) -> Option<Meaning> {
@@ -200,7 +263,13 @@ impl Translator {
         self.formulas.words_equal(&a, &b)
     }
 
-    fn apply(&mut self, operator: Operator, a: Meaning, b: Meaning) -> Option<Meaning> {
+    fn apply(
+        &mut self,
+        operator: Operator,
+        a: Meaning,
+        b: Meaning,
+        premises: &Premises,
+    ) -> Option<Meaning> {
         Some(Meaning::Truth(match (operator, a, b) {
             (Operator::And, Meaning::Truth(a), Meaning::Truth(b)) => self.formulas.and(a, b),
             (Operator::Or, Meaning::Truth(a), Meaning::Truth(b)) => self.formulas.or(a, b),
@@ -212,7 +281,11 @@ impl Translator {
             }
             (_, a, b) => {
                 let (a, b) = self.words(a, b)?;
-                let word = self.formulas.arithmetic(operator, &a, &b)?;
+                let multiplies = matches!(operator, Operator::Mul | Operator::ExactMul(_));
+                let word = match multiplies && !a.is_constant() && !b.is_constant() {
+                    true => self.formulas.product(&a, &b, premises)?,
+                    false => self.formulas.arithmetic(operator, &a, &b)?,
+                };
                 return self.narrowed(word);
             }
         }))

@@ -6,10 +6,10 @@
 //!
 //! `None` means that the result is not linear or too large. The caller then lets it be anything.
 
+use implir_ir::linear::Interval;
 use implir_ir::traits::{Operator, Reading};
 
 use super::formula::{Formula, Formulas, Sum};
-use implir_ir::linear::Interval;
 
 /// A word with more terms than this gets a variable of its own.
 const MAX_TERMS: usize = 8;
@@ -32,7 +32,7 @@ enum Promise {
     Exact(Reading),
 }
 
-fn range(width: u32, reading: Reading) -> Interval {
+pub(super) fn range(width: u32, reading: Reading) -> Interval {
     let low = if reading == Reading::Signed {
         -(1 << (width - 1))
     } else {
@@ -56,6 +56,10 @@ impl Word {
 
     pub fn width(&self) -> u32 {
         self.width
+    }
+
+    pub fn is_constant(&self) -> bool {
+        self.sum.as_constant().is_some()
     }
 
     /// The same bits, read without trusting that they did not overflow.
@@ -97,7 +101,7 @@ impl Formulas {
             .offset(low)
     }
 
-    fn read_both(&mut self, a: &Word, b: &Word, reading: Reading) -> Option<(Sum, Sum)> {
+    pub fn read_both(&mut self, a: &Word, b: &Word, reading: Reading) -> Option<(Sum, Sum)> {
         Some((self.read(a, reading)?, self.read(b, reading)?))
     }
 
@@ -281,11 +285,7 @@ impl Formulas {
     }
 
     fn bitwise(&mut self, operator: Operator, a: &Word, b: &Word) -> Option<Sum> {
-        let (a, b) = if a.sum.as_constant().is_some() {
-            (b, a)
-        } else {
-            (a, b)
-        };
+        let (a, b) = if a.is_constant() { (b, a) } else { (a, b) };
         if operator == Operator::Xor && b.is_all_ones() {
             return b.sum.minus(&a.sum);
         }

@@ -57,6 +57,14 @@ impl Op<'_> {
         if !self.has_trait::<ConstantLike>() {
             return None;
         }
+        match (self.kind().def()?.hooks.fold, self.kind().value_slot) {
+            (None, Some(slot)) => self.property(slot),
+            _ => self.unusual_constant(),
+        }
+    }
+
+    #[inline(never)]
+    fn unusual_constant(self) -> Option<Attr> {
         match self.kind().def()?.hooks.fold {
             None => self.attr("value"),
             Some(fold) => match *fold(self, &[])? {

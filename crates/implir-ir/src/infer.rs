@@ -149,7 +149,7 @@ fn mapped(field: &ValueField, sources: &[Type]) -> std::result::Result<TypeList,
 }
 
 /// Sets the types of one field, which has `count` values if the rule does not say how many.
-#[inline]
+#[inline(always)]
 pub(crate) fn apply(
     inference: Inference,
     count: usize,

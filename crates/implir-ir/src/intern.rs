@@ -2,18 +2,29 @@
 //!
 //! Reading a value takes no lock. Nor does finding a recently used one.
 
+use std::cell::Cell;
 use std::hash::{BuildHasher, Hash};
 use std::num::NonZeroU32;
-use std::sync::atomic::{AtomicU32, Ordering};
+
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
 const SHARDS: usize = 32;
-const RECENT: usize = 4096;
+const RECENT: usize = 1024;
 
 static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::default);
+
+thread_local! {
+    /// Hashes with the ids that they last gave, in any interner. A shared table would pass its
+    /// cache lines from core to core.
+    static LAST_FOUND: [Cell<(u32, u32)>; RECENT] = const { [const { Cell::new((0, 0)) }; RECENT] };
+}
+
+/// Each id with its hash, so that growing a table never hashes a large value again.
+#[repr(align(64))]
+struct Shard(Mutex<HashTable<(NonZeroU32, u32)>>);
 
 /// An interned value, and the facts that were worked out from it once.
 pub(crate) struct Entry<T, F> {
@@ -25,9 +36,7 @@ pub(crate) struct Entry<T, F> {
 pub(crate) struct Interner<T: 'static, F: 'static> {
     fixed: &'static [Entry<T, F>],
     store: boxcar::Vec<Entry<T, F>>,
-    /// Each id with its hash, so that growing a table never hashes a large value again.
-    shards: [Mutex<HashTable<(NonZeroU32, u32)>>; SHARDS],
-    recent: [AtomicU32; RECENT],
+    shards: [Shard; SHARDS],
 }
 
 impl<T, F> Interner<T, F> {
@@ -36,8 +45,7 @@ impl<T, F> Interner<T, F> {
         Self {
             fixed,
             store: boxcar::Vec::new(),
-            shards: [const { Mutex::new(HashTable::new()) }; SHARDS],
-            recent: [const { AtomicU32::new(0) }; RECENT],
+            shards: [const { Shard(Mutex::new(HashTable::new())) }; SHARDS],
         }
     }
 
@@ -70,15 +78,19 @@ impl<T, F> Interner<T, F> {
         create: impl FnOnce(K) -> Entry<T, F>,
     ) -> NonZeroU32 {
         let full_hash = HASHER.hash_one(&key);
-        let recent = &self.recent[(full_hash >> 40) as usize % RECENT];
-        if let Some(id) = NonZeroU32::new(recent.load(Ordering::Acquire))
-            && matches(&key, &self.get(id).value)
+        let (hash, recent) = (full_hash as u32, (full_hash >> 40) as usize % RECENT);
+        let (last_hash, last) = LAST_FOUND.with(|all| all[recent].get());
+        if last_hash == hash
+            && let Some(id) = NonZeroU32::new(last)
+            && let Some(entry) = (last as usize - 1)
+                .checked_sub(self.fixed.len())
+                .and_then(|at| self.store.get(at))
+            && matches(&key, &entry.value)
         {
             return id;
         }
-        let hash = full_hash as u32;
         let shard = &self.shards[(full_hash >> 32) as usize % SHARDS];
-        let mut table = shard.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut table = shard.0.lock().unwrap_or_else(PoisonError::into_inner);
         let found = table.find(widen(hash), |&(id, other)| {
             other == hash && matches(&key, &self.get(id).value)
         });
@@ -92,7 +104,7 @@ impl<T, F> Interner<T, F> {
                 id
             }
         };
-        recent.store(id.get(), Ordering::Release);
+        LAST_FOUND.with(|all| all[recent].set((hash, id.get())));
         id
     }
 }

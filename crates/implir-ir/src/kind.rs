@@ -88,6 +88,8 @@ pub struct OpKind {
     default_properties: Box<[Option<Attr>]>,
     operand_segments_slot: Option<usize>,
     result_segments_slot: Option<usize>,
+    /// The slot of `value`, which every rewrite reads of a constant.
+    pub(crate) value_slot: Option<usize>,
     has_derived_types: bool,
     regions: Box<[(TraitTable, BlockLimits)]>,
     /// The demands on the op's shape that its fields do not already enforce.
@@ -124,6 +126,7 @@ impl OpKind {
             default_properties: Box::new([None]),
             operand_segments_slot: None,
             result_segments_slot: None,
+            value_slot: None,
             has_derived_types: false,
             regions: Box::default(),
             shape: Box::default(),
@@ -195,6 +198,7 @@ impl OpKind {
             def: Some(def),
             dialect: Some(dialect),
             default_properties: (0..names.len()).map(default).collect(),
+            value_slot: names.iter().position(|name| *name == "value"),
             property_names: names.into(),
             operand_segments_slot,
             result_segments_slot,

@@ -27,6 +27,7 @@ mod parametric;
 mod symbols;
 mod syntax;
 mod text;
+mod threads;
 mod trait_table;
 mod types;
 mod verify;
@@ -48,6 +49,7 @@ pub use parametric::*;
 pub use symbols::*;
 pub use syntax::*;
 pub use text::*;
+pub use threads::*;
 pub use trait_table::*;
 pub use types::*;
 

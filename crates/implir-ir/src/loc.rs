@@ -29,6 +29,17 @@ impl Loc {
         origin: Origin::UNKNOWN,
     };
 
+    /// Past any offset in a source.
+    const WHOLE_SOURCE: u32 = u32::MAX;
+
+    /// Line 0 of a source. Unlike [`Loc::file`], it makes no attribute that the printer must look for.
+    pub(crate) fn whole_source(origin: Origin) -> Loc {
+        Loc {
+            offset: Loc::WHOLE_SOURCE,
+            origin,
+        }
+    }
+
     /// A byte offset in a source.
     #[inline]
     pub fn in_source(origin: Origin, offset: usize) -> Loc {
@@ -96,6 +107,10 @@ impl Loc {
                         origin = *inner;
                         continue;
                     }
+                    Some(Entry::Source(source)) if offset == Loc::WHOLE_SOURCE => Frame {
+                        text: None,
+                        stated: Some(file_location(source.name, 0, 0)),
+                    },
                     Some(Entry::Source(_)) => Frame {
                         text: Some((origin, offset)),
                         stated: None,

@@ -5,14 +5,10 @@ mod scan;
 
 use std::ops::Index;
 
-use implir_ir::{HashMap, Name, Op, OpId, SymbolTables};
-use rayon::prelude::*;
+use implir_ir::{HashMap, Name, Op, OpId, SymbolTables, share_out};
 
 pub use cycles::Components;
 use scan::{Scan, scan};
-
-/// Below this many functions, starting threads costs more than it saves.
-pub const PARALLEL_FUNCTIONS: usize = 64;
 
 /// A function in a [`CallGraph`]. Ids are dense, and in the order of the text level by level.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
@@ -69,12 +65,13 @@ impl CallGraph {
         let mut level = vec![module.id()];
         while !level.is_empty() {
             let done = scans.len();
-            let scan = |op: &OpId| scan(ir.op(*op), &symbols);
-            if level.len() < PARALLEL_FUNCTIONS {
-                scans.extend(level.iter().map(scan));
-            } else {
-                scans.par_extend(level.par_iter().map(scan));
-            }
+            let scan = |(): &mut (), op: &mut OpId| scan(ir.op(*op), &symbols);
+            scans.extend(share_out(
+                &mut level,
+                |op| ir.op(*op).body_size(),
+                || (),
+                scan,
+            ));
             level = scans[done..]
                 .iter()
                 .flat_map(|scan| &scan.nested)

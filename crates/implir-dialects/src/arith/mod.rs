@@ -76,9 +76,8 @@ dialect! {
         operands { lhs: SignlessIntegerOrIndexLike, rhs: SignlessIntegerOrIndexLike }
     }
     template IntBinary: IntPair [SameOperandsAndResultType, ComputesTerm] {
-        results { result: SignlessIntegerOrIndexLike }
+        results { result: SignlessIntegerOrIndexLike = lhs }
         format "$lhs `,` $rhs attr-dict `:` type($result)"
-        verify verify_result_type
     }
     template Wrapping: IntBinary [AlwaysSpeculatable] {
         attributes { overflowFlags: Overflow = Overflow::NONE }
@@ -99,10 +98,9 @@ dialect! {
     }
     template FloatBinary [Pure, ElementwiseMappable, SameOperandsAndResultType] {
         operands { lhs: FloatLike, rhs: FloatLike }
-        results { result: FloatLike }
+        results { result: FloatLike = lhs }
         attributes { fastmath: FastMath = FastMath::NONE }
         format "$lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($result)"
-        verify verify_result_type
     }
     template Cast<From, To> [
         Pure, ElementwiseMappable, SameOperandsAndResultShape, CastOpInterface,
@@ -241,10 +239,9 @@ dialect! {
     /// A float with its sign flipped.
     op NegFOp "negf" [Pure, ElementwiseMappable, SameOperandsAndResultType] {
         operands { operand: FloatLike }
-        results { result: FloatLike }
+        results { result: FloatLike = operand }
         attributes { fastmath: FastMath = FastMath::NONE }
         format "$operand (`fastmath` `` $fastmath^)? attr-dict `:` type($result)"
-        verify verify_result_type
         fold float::fold_negate
     }
     /// The sum of two floats.
@@ -373,15 +370,4 @@ dialect! {
 /// `i1` in the shape of `ty`.
 pub(crate) fn bool_like(ty: Type) -> Type {
     ty.with_element(Type::I1)
-}
-
-/// `SameOperandsAndResultType` lets static and dynamic sizes mix, but not in the result.
-pub(crate) fn verify_result_type(op: Op<'_>) -> Result {
-    let (wanted, found) = (op.operand(0).ty(), op.result(0).ty());
-    if wanted == found {
-        return Ok(());
-    }
-    Err(op.error(format_args!(
-        "inferred type(s) '{wanted}' are incompatible with return type(s) of operation '{found}'"
-    )))
 }

@@ -19,7 +19,7 @@ dialect! {
     template Flagged { attributes { fastmath: FastMath = FastMath::NONE } }
     template Function<T> [SameOperandsAndResultType] {
         results { result: T }
-        verify arith::verify_result_type
+        verify verify_result_type
     }
     template FloatFunction: Function<FloatLike> + Flagged {}
     template Unary: FloatFunction {
@@ -159,4 +159,15 @@ dialect! {
         format "$value `to` ` ` `[` $min `,` $max `]` (`fastmath` `` $fastmath^)? attr-dict
                 `:` type($result)"
     }
+}
+
+/// `SameOperandsAndResultType` lets static and dynamic sizes mix, but not in the result.
+fn verify_result_type(op: Op<'_>) -> Result {
+    let (wanted, found) = (op.operand(0).ty(), op.result(0).ty());
+    if wanted == found {
+        return Ok(());
+    }
+    Err(op.error(format_args!(
+        "inferred type(s) '{wanted}' are incompatible with return type(s) of operation '{found}'"
+    )))
 }

@@ -152,7 +152,7 @@ pub fn print<'a, 'p, O, A: HookArgument<'a, O>>(
 }
 
 /// The attribute in a property slot, or else the field's default.
-#[inline]
+#[inline(always)]
 pub fn attribute(op: Op<'_>, slot: usize) -> Option<Attr> {
     let default = || Some(op.kind().def()?.attributes[slot].default?());
     op.property(slot).or_else(default)

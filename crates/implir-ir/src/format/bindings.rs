@@ -5,64 +5,77 @@ use smallvec::SmallVec;
 use super::{Select, Variable};
 use crate::{BlockId, OpDef, Operand, RegionId, Type};
 
-/// Short lists that share one buffer and may be filled in any order. One never set is empty.
-pub(crate) struct Lists<T> {
-    items: SmallVec<[T; 8]>,
-    spans: SmallVec<[(u32, u32); 8]>,
+/// Short lists that may be filled in any order. One never set is empty.
+pub(crate) struct Lists<T, const SINGLES: usize = 8> {
+    /// The lists of exactly one item, which most are.
+    singles: [Option<T>; SINGLES],
+    items: SmallVec<[T; 4]>,
+    /// The key and the items of each other list, the newest last.
+    spans: SmallVec<[(u32, u32, u32); 2]>,
 }
 
-impl<T: Copy> Lists<T> {
+impl<T: Copy, const SINGLES: usize> Lists<T, SINGLES> {
     #[inline]
     pub(crate) fn new() -> Self {
         Self {
+            singles: [None; SINGLES],
             items: SmallVec::new(),
             spans: SmallVec::new(),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get(&self, key: usize) -> &[T] {
-        match self.spans.get(key) {
-            Some(&(start, end)) => &self.items[start as usize..end as usize],
-            None => &[],
+        match self.singles.get(key) {
+            Some(Some(single)) => std::slice::from_ref(single),
+            _ => self.longer(key),
         }
     }
 
-    #[inline]
+    fn longer(&self, key: usize) -> &[T] {
+        let span = self.spans.iter().rfind(|span| span.0 as usize == key);
+        span.map_or(&[], |&(_, start, end)| {
+            &self.items[start as usize..end as usize]
+        })
+    }
+
+    #[inline(always)]
     pub(crate) fn set(&mut self, key: usize, items: impl IntoIterator<Item = T>) {
-        let start = self.items.len();
-        for item in items {
-            self.items.push(item);
+        let mut items = items.into_iter();
+        match self.singles.get_mut(key) {
+            Some(single) if items.size_hint() == (1, Some(1)) => *single = items.next(),
+            _ => self.set_longer(key, items),
         }
-        self.set_span(key, start, self.items.len());
+    }
+
+    #[inline(never)]
+    fn set_longer(&mut self, key: usize, items: impl Iterator<Item = T>) {
+        if let Some(single) = self.singles.get_mut(key) {
+            *single = None;
+        }
+        let start = self.items.len() as u32;
+        items.for_each(|item| self.items.push(item));
+        self.spans
+            .push((key as u32, start, self.items.len() as u32));
     }
 
     /// Shares out the list `whole` among the keys from `first` on. The sizes must add up.
     pub(super) fn split(&mut self, whole: usize, first: usize, sizes: &[usize]) {
-        let mut start = self.spans.get(whole).map_or(0, |span| span.0 as usize);
+        let mut items = SmallVec::<[T; 8]>::from_slice(self.get(whole)).into_iter();
         for (key, size) in (first..).zip(sizes) {
-            self.set_span(key, start, start + size);
-            start += size;
+            self.set(key, items.by_ref().take(*size));
         }
-    }
-
-    #[inline]
-    fn set_span(&mut self, key: usize, start: usize, end: usize) {
-        while self.spans.len() <= key {
-            self.spans.push((0, 0));
-        }
-        self.spans[key] = (start as u32, end as u32);
     }
 }
 
 /// The operands, types, regions and successors that a format has read so far.
 pub struct Bindings {
     def: &'static OpDef,
-    pub(super) operands: Lists<Operand>,
+    pub(super) operands: Lists<Operand, 4>,
     /// Keyed by operand field, then by result field.
     pub(super) types: Lists<Type>,
-    pub(super) regions: Lists<RegionId>,
-    pub(super) successors: Lists<BlockId>,
+    pub(super) regions: Lists<RegionId, 0>,
+    pub(super) successors: Lists<BlockId, 2>,
 }
 
 macro_rules! accessors {
@@ -74,8 +87,7 @@ macro_rules! accessors {
         }
 
         #[doc = concat!("Records the ", stringify!($list), " of `variable`.")]
-        #[inline]
-        pub fn $setter(&mut self, variable: Variable, items: impl IntoIterator<Item = $item>) {
+        #[inline(always)] pub fn $setter(&mut self, variable: Variable, items: impl IntoIterator<Item = $item>) {
             self.$list.set(self.key(variable), items);
         }
     )*};
@@ -101,7 +113,7 @@ impl Bindings {
     }
 
     /// A field's key is its index, and the lists of all fields come after those.
-    #[inline]
+    #[inline(always)]
     pub(super) fn key(&self, variable: Variable) -> usize {
         let def = self.def;
         match variable {

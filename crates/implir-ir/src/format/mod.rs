@@ -124,7 +124,7 @@ impl Program {
     }
 
     /// How many things `variable` stands for.
-    #[inline]
+    #[inline(always)]
     fn arity(&self, variable: Variable) -> Arity {
         match variable {
             Variable::Operands(Select::Field(i)) | Variable::OperandTypes(Select::Field(i)) => {
@@ -138,7 +138,7 @@ impl Program {
     }
 
     /// How the type of a single operand or result is written.
-    #[inline]
+    #[inline(always)]
     fn notation(&self, variable: Variable, qualified: bool) -> Notation {
         let field = match variable {
             Variable::OperandTypes(Select::Field(i)) => &self.def.operands[i],

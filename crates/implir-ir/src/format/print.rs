@@ -25,6 +25,7 @@ impl<'a> Writer<'a> {
                 p.buffer().push(b' ');
             }
             match &element.step {
+                Step::Punctuation(sign) if let [byte] = sign.as_bytes() => p.buffer().push(*byte),
                 Step::Keyword(text) | Step::Punctuation(text) => p.text(text),
                 Step::Space => p.text(" "),
                 Step::Newline => p.newline(),
@@ -52,7 +53,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn variable(&self, p: &mut OpPrinter<'_>, variable: Variable, qualified: bool) {
         match variable {
             Variable::Operands(_) => p.values(self.values(variable)),
@@ -89,7 +90,7 @@ impl<'a> Writer<'a> {
     }
 
     /// The operands or results behind `variable`.
-    #[inline]
+    #[inline(always)]
     fn values(&self, variable: Variable) -> Values<'a> {
         match variable {
             Variable::Operands(Select::Field(i)) | Variable::OperandTypes(Select::Field(i)) => {
@@ -130,7 +131,7 @@ impl<'a> Writer<'a> {
     }
 
     /// The property in `slot`, unless it is absent or has its default value.
-    #[inline]
+    #[inline(always)]
     fn unusual(&self, slot: usize) -> Option<Attr> {
         self.op
             .property(slot)

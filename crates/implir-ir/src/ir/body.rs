@@ -254,6 +254,22 @@ impl Body {
         index
     }
 
+    /// Appends an operand slot for `op` that holds `value`.
+    #[inline]
+    pub fn push_use(&mut self, op: u32, value: u32) {
+        let slot = next_index(&self.uses);
+        let next = std::mem::replace(&mut self.value_mut(value).first_use, slot);
+        if let Some(next) = self.uses.get_mut(next as usize) {
+            next.prev = slot;
+        }
+        self.uses.push(UseData {
+            value,
+            op,
+            prev: NONE,
+            next,
+        });
+    }
+
     #[inline]
     pub fn link_use(&mut self, slot: u32, value: u32) {
         let next = std::mem::replace(&mut self.value_mut(value).first_use, slot);

@@ -2,15 +2,16 @@
 
 use smallvec::SmallVec;
 
-use super::edit::Header;
-use super::{BlockId, Ir, OpId, Position, RegionId, ValueId};
-use crate::{Attr, HashMap, Loc, ValueList};
+use super::{BlockId, Ir, OpId, Position, RegionId, Shells, ValueId};
+use crate::{HashMap, ValueList};
 
 /// Says what stands for a value or block in a copy. Anything not in it stands for itself.
 #[derive(Clone, Default, Debug)]
 pub struct Mapping {
     values: HashMap<ValueId, ValueId>,
     blocks: HashMap<BlockId, BlockId>,
+    /// Scratch space, which lasts as long as a run of copies does.
+    shells: Shells,
 }
 
 impl Mapping {
@@ -72,46 +73,6 @@ impl Ir {
         cloner.blocks(self, from, to, before, true);
         cloner.finish(self);
     }
-
-    /// Copies an op with empty regions, and the given operands, successors and location.
-    /// If the operands are not known yet, pass none and use [`Ir::set_operands`] before it is read.
-    #[inline]
-    pub fn clone_shell(
-        &mut self,
-        op: OpId,
-        to: Position,
-        operands: &[ValueId],
-        successors: &[BlockId],
-        loc: Loc,
-    ) -> OpId {
-        let view = self.op(op);
-        let (kind, attributes) = (view.kind().id(), view.attribute_dictionary());
-        let (operand_count, region_count) = (view.operands().len(), view.regions().len());
-        let results = view.results().type_list();
-        let mut properties = SmallVec::<[Option<Attr>; 8]>::new();
-        view.properties()
-            .iter()
-            .for_each(|property| properties.push(*property));
-        let mut regions = SmallVec::<[RegionId; 2]>::new();
-        if region_count > 0 {
-            let body = self.body_for_regions(kind, to.body());
-            regions.extend((0..region_count).map(|_| self.new_region_in(body)));
-        }
-        let header = Header {
-            kind,
-            loc,
-            results: &results,
-            properties: &properties,
-            attributes,
-            regions: &regions,
-            successors,
-            operand_count,
-        };
-        let copy = self.allocate(to.body(), &header);
-        self.fill_operands(copy, operands);
-        self.link(copy, to);
-        copy
-    }
 }
 
 impl Cloner<'_> {
@@ -122,7 +83,10 @@ impl Cloner<'_> {
             .ids()
             .map(|block| self.mapping.block(block))
             .collect();
-        let copy = ir.clone_shell(op, to, &[], &successors, view.loc());
+        let shells = &mut self.mapping.shells;
+        shells.clear();
+        let (shell, loc) = (shells.add(view), view.loc());
+        let copy = shells.create(ir, &shell, (to, loc), &[], &successors);
         let (old, new) = (ir.op(op), ir.op(copy));
         self.mapping
             .values

@@ -18,6 +18,8 @@ pub(super) struct Header<'a> {
     pub attributes: Option<Attr>,
     pub regions: &'a [RegionId],
     pub successors: &'a [BlockId],
+    /// All of them, or none if they are filled in later.
+    pub operands: &'a [ValueId],
     pub operand_count: usize,
 }
 
@@ -44,8 +46,8 @@ impl Ir {
         }
     }
 
-    /// Makes an op whose operand slots are still empty, and which is in no block.
-    #[inline]
+    /// Makes an op that is in no block.
+    #[inline(always)]
     pub(super) fn allocate(&mut self, body_id: u32, header: &Header<'_>) -> OpId {
         let body = self.body_mut(body_id);
         let index = next_index(&body.ops);
@@ -53,7 +55,11 @@ impl Ir {
             start: next_index(&body.uses),
             len: header.operand_count as u32,
         };
-        for _ in 0..operands.len {
+        for value in header.operands {
+            assert_same_body(body_id, value.body);
+            body.push_use(index, value.index);
+        }
+        for _ in header.operands.len()..header.operand_count {
             body.new_use(index);
         }
         let results = Span {
@@ -136,11 +142,10 @@ impl Ir {
             attributes,
             regions: &state.regions,
             successors: &state.successors,
+            operands: &state.operands,
             operand_count: state.operands.len(),
         };
-        let op = self.allocate(body, &header);
-        self.fill_operands(op, &state.operands);
-        op
+        self.allocate(body, &header)
     }
 
     #[inline]
@@ -160,7 +165,7 @@ impl Ir {
         op
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn link(&mut self, op: OpId, at: Position) {
         let body = self.body_mut(op.body);
         let (block, next) = match at {

@@ -111,6 +111,16 @@ impl<K: Id, V> Index<K> for IdMap<K, V> {
 impl<K: Id, V: Default> IndexMut<K> for IdMap<K, V> {
     #[inline]
     fn index_mut(&mut self, key: K) -> &mut V {
+        if key.body() == self.first_body && key.index() < self.first.len() {
+            return &mut self.first[key.index()];
+        }
+        self.make_room(key)
+    }
+}
+
+impl<K: Id, V: Default> IdMap<K, V> {
+    #[inline(never)]
+    fn make_room(&mut self, key: K) -> &mut V {
         if self.first.is_empty() {
             self.first_body = key.body();
         }
@@ -120,7 +130,7 @@ impl<K: Id, V: Default> IndexMut<K> for IdMap<K, V> {
             self.others.entry(key.body()).or_default()
         };
         if key.index() >= entries.len() {
-            entries.resize_with((key.index() + 1).next_multiple_of(16), V::default);
+            entries.resize_with((key.index() + 1).next_multiple_of(32), V::default);
         }
         &mut entries[key.index()]
     }

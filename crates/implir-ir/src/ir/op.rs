@@ -205,7 +205,7 @@ impl<'a> Op<'a> {
     }
 
     /// The operands of the declared operand field number `field`.
-    #[inline]
+    #[inline(always)]
     pub fn operand_field(self, field: usize) -> Values<'a> {
         self.operands().slice(match self.kind.has_single_fields {
             (true, _) => field..field + 1,
@@ -214,7 +214,7 @@ impl<'a> Op<'a> {
     }
 
     /// The results of the declared result field number `field`.
-    #[inline]
+    #[inline(always)]
     pub fn result_field(self, field: usize) -> Values<'a> {
         self.results().slice(match self.kind.has_single_fields {
             (_, true) => field..field + 1,
@@ -270,7 +270,7 @@ impl<'a> Op<'a> {
     }
 
     /// The dictionary of the attributes that it does not declare, if it has any.
-    #[inline]
+    #[inline(always)]
     pub fn attribute_dictionary(self) -> Option<Attr> {
         self.body.attributes(self.data())
     }
@@ -350,7 +350,7 @@ impl<'a> Op<'a> {
 
     /// Whether its regions are stored apart, so that [`Ir::for_each_isolated`] can edit them on a
     /// thread of their own.
-    #[inline]
+    #[inline(always)]
     pub fn owns_body(self) -> bool {
         let links = self.body.links(self.data());
         !links.regions.is_empty() && links.region_body != self.id.body
@@ -394,7 +394,8 @@ impl<'a> Op<'a> {
     }
 
     /// An upper bound on the ops in the body that it owns, for sharing out work.
-    pub(crate) fn body_size(self) -> usize {
+    #[inline]
+    pub fn body_size(self) -> usize {
         if self.owns_body() {
             self.region(0).body.ops.len()
         } else {

@@ -2,14 +2,9 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::body::Body;
 use super::{Ir, OpId};
-
-/// Below this much work, starting threads costs more than it saves.
-const SERIAL_JOBS: usize = 16;
-const SERIAL_OPS: usize = 4096;
+use crate::share_out;
 
 /// A body with an arena longer than this is not worth copying to an exact size.
 const SMALL_ARENA: usize = 2048;
@@ -31,31 +26,32 @@ impl Ir {
         let body_of = |op: &OpId| {
             let op = self.op(*op);
             assert!(op.owns_body(), "'{}' does not own its body", op.name());
-            op.region(0).id().body
+            (op.region(0).id().body, op.body_size())
         };
-        let bodies: Vec<u32> = ops.iter().map(body_of).collect();
+        let bodies: Vec<_> = ops.iter().map(body_of).collect();
         self.for_each_body(&bodies, init, |scratch, ir, job| {
             work(scratch, ir, ops[job])
         })
     }
 
-    /// As [`Ir::for_each_isolated`]; `work` gets a position in `bodies`.
+    /// As [`Ir::for_each_isolated`]; `work` gets a position in `bodies`, each of which has a size.
     pub(crate) fn for_each_body<S, R: Send>(
         &mut self,
-        bodies: &[u32],
+        bodies: &[(u32, usize)],
         init: impl Fn() -> S + Sync,
         work: impl Fn(&mut S, &mut Ir, usize) -> R + Sync,
     ) -> Vec<R> {
         if bodies.is_empty() {
             return Vec::new();
         }
-        let mut taken: Vec<Body> = bodies
+        let mut taken: Vec<(usize, Body)> = bodies
             .iter()
-            .map(|id| {
+            .enumerate()
+            .map(|(job, (id, _))| {
                 // Lending a body out is no edit.
                 let mut body = std::mem::take(self.body_mut(*id));
                 body.revision -= 1;
-                body
+                (job, body)
             })
             .collect();
         let shared = Arc::new(std::mem::take(&mut self.owned));
@@ -71,32 +67,18 @@ impl Ir {
             };
             (worker, init())
         };
-        let run = |(worker, scratch): &mut (Ir, S), (job, body): (usize, &mut Body)| {
-            worker.first_owned = bodies[job];
+        let run = |(worker, scratch): &mut (Ir, S), (job, body): &mut (usize, Body)| {
+            worker.first_owned = bodies[*job].0;
             worker.changes = None;
             transfer(body, &mut worker.owned[0], Fit::Roomy);
-            let result = work(scratch, worker, job);
+            let result = work(scratch, worker, *job);
             transfer(&mut worker.owned[0], body, Fit::Exact);
             result
         };
-        let ops: usize = taken.iter().map(|body| body.ops.len()).sum();
-        let results = if taken.len() == 1 || (taken.len() < SERIAL_JOBS && ops < SERIAL_OPS) {
-            let mut state = start();
-            taken
-                .iter_mut()
-                .enumerate()
-                .map(|job| run(&mut state, job))
-                .collect()
-        } else {
-            taken
-                .par_iter_mut()
-                .enumerate()
-                .map_init(start, run)
-                .collect()
-        };
+        let results = share_out(&mut taken, |(job, _)| bodies[*job].1, start, run);
         self.owned = Arc::into_inner(shared).expect("no worker outlives its job");
-        for (id, body) in bodies.iter().zip(taken) {
-            self.owned[*id as usize] = body;
+        for (job, body) in taken {
+            self.owned[bodies[job].0 as usize] = body;
         }
         results
     }

@@ -98,6 +98,7 @@ impl OpState {
         self.properties[slot] = Some(Attr::i32_array(sizes));
     }
 
+    #[inline]
     pub(super) fn take_attribute_dictionary(&mut self) -> Option<Attr> {
         (!self.attributes.is_empty()).then(|| Attr::dictionary(self.attributes.drain(..)))
     }

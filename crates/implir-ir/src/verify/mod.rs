@@ -8,13 +8,8 @@ mod fields;
 mod regions;
 mod signatures;
 
-use rayon::prelude::*;
-
-use crate::{Diagnostic, Ir, Op, Result, SymbolTables};
+use crate::{Diagnostic, Ir, Op, Result, SymbolTables, share_out};
 use regions::Verifier;
-
-/// Below this many ops, starting threads costs more than it saves.
-const PARALLEL_OPS: usize = 4096;
 
 impl Ir {
     /// Checks the whole module. The error [lists](Diagnostic::iter) the first fault of each function.
@@ -43,36 +38,14 @@ impl Op<'_> {
         let symbols = SymbolTables::new(self.ir());
         let start = || Verifier::new(&symbols);
         let check =
-            |verifier: &mut Verifier<'_>, function: &Op<'_>| verifier.function(*function).err();
-        let size: usize = functions.iter().map(|function| function.body_size()).sum();
-        if functions.len() > 1 && size >= PARALLEL_OPS {
-            // A large function goes first, or one thread would be left alone with it at the end.
-            let (large, small): (Vec<_>, Vec<_>) = functions
-                .iter()
-                .enumerate()
-                .partition(|(_, f)| f.body_size() >= PARALLEL_OPS);
-            let check_all = |functions: Vec<(usize, &Op<'_>)>| -> Vec<(usize, Diagnostic)> {
-                let numbered = |verifier: &mut Verifier<'_>, (number, function)| {
-                    Some((number, check(verifier, function)?))
-                };
-                functions
-                    .into_par_iter()
-                    .map_init(start, numbered)
-                    .flatten_iter()
-                    .collect()
-            };
-            let (mut errors, more) = rayon::join(|| check_all(large), || check_all(small));
-            errors.extend(more);
-            errors.sort_by_key(|error| error.0);
-            Diagnostic::join(errors.into_iter().map(|error| error.1))?;
-        } else {
-            let mut verifier = start();
-            Diagnostic::join(
-                functions
-                    .iter()
-                    .filter_map(|function| check(&mut verifier, function)),
-            )?;
-        }
+            |verifier: &mut Verifier<'_>, function: &mut Op<'_>| verifier.function(*function).err();
+        let errors = share_out(
+            &mut functions,
+            |function| function.body_size(),
+            start,
+            check,
+        );
+        Diagnostic::join(errors.into_iter().flatten())?;
         start().outside_functions(self)
     }
 }

@@ -42,6 +42,9 @@ impl Pass for Cse {
         let merger = cx.scratch::<Merger>();
         (merger.behaviours, merger.last_zone) = (behaviours, 0);
         merger.shapes.clear();
+        merger
+            .table
+            .reserve(ir.op(op).body_size(), |entry| entry.hash);
         merger.regions(ir, op, None);
         Ok(())
     }
@@ -102,6 +105,10 @@ impl Merger {
     }
 
     fn forget(&mut self, start: usize) {
+        if start == 0 && self.table.capacity() <= 16 * self.filed.len() {
+            self.table.clear();
+            self.filed.clear();
+        }
         for entry in self.filed.drain(start..) {
             if let Ok(found) = self
                 .table

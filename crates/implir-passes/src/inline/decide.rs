@@ -1,9 +1,8 @@
 //! Deciding every call of a module, callees first. Nothing is changed.
 
-use implir_analysis::calls::{CallGraph, NodeId, PARALLEL_FUNCTIONS};
+use implir_analysis::calls::{CallGraph, NodeId};
 use implir_ir::traits::{CallOpInterface, CallOpInterfaceRef};
-use implir_ir::{HashMap, Ir, Op, OpId, RegionId};
-use rayon::prelude::*;
+use implir_ir::{HashMap, Ir, Op, OpId, RegionId, share_out};
 
 use super::InlineOptions;
 use super::reason::{Reason, Refusal};
@@ -68,17 +67,13 @@ impl Decisions {
         {
             is_called[target.index()] = true;
         }
-        let study = |node: &NodeId| {
+        let study = |(): &mut (), node: &mut NodeId| {
             let summary = is_called[node.index()].then(|| Summary::of(ir.op(graph[*node].op)));
             (summary.unwrap_or_default(), sites_of(ir, &graph[*node]))
         };
-        let nodes: Vec<NodeId> = graph.ids().collect();
-        let (summaries, sites): (Vec<Summary>, Vec<Vec<Site>>) = if nodes.len() < PARALLEL_FUNCTIONS
-        {
-            nodes.iter().map(study).unzip()
-        } else {
-            nodes.par_iter().map(study).unzip()
-        };
+        let mut nodes: Vec<NodeId> = graph.ids().collect();
+        let studies = share_out(&mut nodes, |node| graph[*node].size as usize, || (), study);
+        let (summaries, sites): (Vec<Summary>, Vec<Vec<Site>>) = studies.into_iter().unzip();
         let accepted = HashMap::with_capacity(sites.iter().map(Vec::len).sum());
         let lent = Lent::new(ir.context());
         let mut decisions = Decisions {
@@ -229,7 +224,7 @@ fn absorb(
     caller.ops = caller.ops.saturating_sub(1).saturating_add(ops);
     caller.calls = caller.calls.saturating_add(calls);
     caller.depth = caller.depth.max(site.depth + wrap.count() + callee.depth);
-    caller.height = caller.height.max(callee.height + 1);
+
     caller.has_effects |= callee.has_effects;
     caller.has_calls |= callee.has_calls;
     caller.allocation = caller.allocation.or(callee.allocation);

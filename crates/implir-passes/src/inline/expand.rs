@@ -1,22 +1,22 @@
-//! The mechanism. It copies from the unchanged callees with an explicit stack, and cannot fail.
+//! The mechanism. It copies from templates with an explicit stack, and cannot fail.
 
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use implir_analysis::calls::{NodeId, PARALLEL_FUNCTIONS};
-use implir_ir::traits::CallOpInterface;
+use implir_analysis::calls::NodeId;
+use implir_ir::traits::{CallOpInterface, CallOpInterfaceMethods};
 use implir_ir::{
-    BlockId, Builder, InlinedAt, Ir, Loc, OpId, Position, RegionId, TypeList, ValueId, ValueList,
+    BlockId, Builder, HashSet, InlinedAt, Ir, Loc, OpId, Position, RegionId, Type, TypeList,
+    ValueId, ValueList, share_out,
 };
-use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::decide::{Choice, Decisions};
-use super::scopes::Wrap;
-use super::summary::body_of;
-use super::template::{Step, Template};
 
-/// What all threads read. A template is made when its function is first copied.
+use super::summary::body_of;
+use super::template::{Compiler, Step, Template};
+
+/// The templates of the functions that are copied, which all threads read.
 pub(super) struct Library<'d> {
     decisions: &'d Decisions,
     templates: Vec<OnceLock<Box<Template>>>,
@@ -30,39 +30,60 @@ impl<'d> Library<'d> {
         }
     }
 
-    /// Makes the templates of functions that are going to be copied, side by side.
-    pub fn prepare(&self, ir: &Ir, nodes: &[NodeId]) {
-        if nodes.len() >= PARALLEL_FUNCTIONS {
-            nodes
-                .par_iter()
-                .for_each(|node| _ = self.template(ir, *node));
+    /// Makes the templates of these functions side by side, and of the callees that they expand.
+    pub fn prepare(&self, ir: &Ir, nodes: impl Iterator<Item = NodeId>) {
+        let Decisions {
+            graph, accepted, ..
+        } = self.decisions;
+        let (mut seen, mut missing) = (HashSet::new(), Vec::new());
+        let mut pending: Vec<NodeId> = nodes.collect();
+        while let Some(node) = pending.pop() {
+            if self.templates[node.index()].get().is_none() && seen.insert(node) {
+                missing.push(node);
+                if !self.decisions.summaries[node.index()].collapses {
+                    let choices = graph[node]
+                        .calls
+                        .iter()
+                        .filter_map(|call| accepted.get(&call.op));
+                    pending.extend(choices.map(|choice| choice.callee));
+                }
+            }
         }
+        missing.sort_unstable();
+        let compile = |compiler: &mut Compiler<'_>, node: &mut NodeId| {
+            let body = body_of(ir.op(graph[*node].op)).expect("an accepted callee has a body");
+            self.templates[node.index()].get_or_init(|| Box::new(compiler.compile(body)));
+        };
+        share_out(
+            &mut missing,
+            |node| graph[*node].size as usize,
+            || Compiler::new(accepted),
+            compile,
+        );
     }
+}
 
-    fn template(&self, ir: &Ir, node: NodeId) -> &Template {
-        self.templates[node.index()].get_or_init(|| {
-            let body = body_of(ir.op(self.decisions.graph[node].op))
-                .expect("an accepted callee has a body");
-            Box::new(Template::new(body, &self.decisions.accepted))
-        })
-    }
+/// What is needed of a call to expand it.
+struct Call {
+    methods: &'static CallOpInterfaceMethods,
+    result_types: TypeList,
+    /// Where it is, or where its copy would have been.
+    loc: Loc,
+    choice: Choice,
+    /// Where its results go in `values`.
+    results: usize,
 }
 
 /// One call that is being expanded.
 struct Frame<'l> {
     template: &'l Template,
     step: usize,
-    /// The call, in the function that holds it, and where its copy would have been.
-    call: OpId,
-    loc: Loc,
+    call: Call,
     inlined_at: InlinedAt,
-    wrap: Wrap,
     /// Where its parts of the shared stacks start.
     values: usize,
     blocks: usize,
     pending: usize,
-    /// Where the call's results go in `values`.
-    results: usize,
     /// The block that returns branch to.
     exit: Option<BlockId>,
 }
@@ -70,7 +91,7 @@ struct Frame<'l> {
 /// Work that waits until all values of a frame exist.
 enum Pending {
     Operands(OpId, Range<u32>),
-    Return(Position, OpId, Range<u32>),
+    Return(Position, Loc, Range<u32>),
 }
 
 /// Scratch space that a thread keeps from one function to the next.
@@ -112,14 +133,21 @@ impl<'l> Expander<'l> {
                 .interface::<CallOpInterface>()
                 .expect("the op is a call");
             let block = op.parent_block().expect("a call is in a block").id();
-            let (arguments, loc) = (op.call_arguments().id_list(), op.loc());
+            let arguments = op.call_arguments().id_list();
+            let expanded = Call {
+                methods: op.methods(),
+                result_types: op.results().type_list(),
+                loc: op.loc(),
+                choice,
+                results: 0,
+            };
             let mut cursor = if tail.is_some() {
                 Position::End(block)
             } else {
                 Position::Before(call)
             };
             self.values.resize(op.results().len(), None);
-            self.enter(ir, &mut cursor, (call, loc), choice, arguments, 0);
+            self.enter(ir, &mut cursor, expanded, arguments);
             self.run(ir, &mut cursor);
             ir.replace_op(
                 call,
@@ -142,21 +170,23 @@ impl<'l> Expander<'l> {
             frame.step += 1;
             match step {
                 Step::Copy {
-                    op,
+                    shell,
+                    loc,
                     operands,
-                    successors,
+                    end,
                     results,
                     is_late,
                 } => {
-                    let loc = frame.inlined_at.apply(ir.context(), ir.op(*op).loc());
+                    let loc = frame.inlined_at.apply(ir.context(), *loc);
                     let mut targets = SmallVec::<[BlockId; 2]>::new();
-                    template
-                        .slots(successors)
-                        .filter_map(|slot| self.blocks[blocks + slot])
-                        .for_each(|block| targets.push(block));
+                    for slot in template.slots(&(operands.end..*end)) {
+                        targets.extend(self.blocks[blocks + *slot as usize]);
+                    }
                     let known =
                         self.read(template, values, if *is_late { &(0..0) } else { operands });
-                    let copy = ir.clone_shell(*op, *cursor, &known, &targets, loc);
+                    let copy = template
+                        .shells
+                        .create(ir, shell, (*cursor, loc), &known, &targets);
                     if *is_late {
                         self.pending.push(Pending::Operands(copy, operands.clone()));
                     }
@@ -164,42 +194,42 @@ impl<'l> Expander<'l> {
                     copied = Some(copy);
                 }
                 Step::Call {
-                    op,
+                    shell,
+                    loc,
                     choice,
                     arguments,
                     results,
                 } => {
-                    let loc = frame.inlined_at.apply(ir.context(), ir.op(*op).loc());
-                    let arguments = self.read(template, values, arguments);
-                    self.enter(
-                        ir,
-                        cursor,
-                        (*op, loc),
-                        *choice,
-                        arguments,
-                        values + *results as usize,
-                    );
+                    let methods = ir.context().kind(shell.kind()).methods::<CallOpInterface>();
+                    let call = Call {
+                        methods: methods.expect("the op is a call"),
+                        result_types: TypeList::from_slice(template.shells.results(shell)),
+                        loc: frame.inlined_at.apply(ir.context(), *loc),
+                        choice: *choice,
+                        results: values + *results as usize,
+                    };
+                    self.enter(ir, cursor, call, self.read(template, values, arguments));
                 }
-                Step::Return { op, operands } => {
+                Step::Return { loc, operands } => {
                     self.pending
-                        .push(Pending::Return(*cursor, *op, operands.clone()))
+                        .push(Pending::Return(*cursor, *loc, operands.clone()));
                 }
                 Step::Open => self
                     .open
                     .push((copied.expect("an op was just copied"), *cursor)),
                 Step::Region {
-                    source,
-                    first_block,
+                    number,
+                    blocks,
                     first_value,
                 } => {
                     let parent = ir.op(self.open.last().expect("an op is open").0);
-                    let region = parent.region(ir.region(*source).number()).id();
-                    let first = ir.region(*source).entry().map(|entry| entry.id());
-                    let slots = (
-                        blocks + *first_block as usize,
+                    let region = parent.region(*number as usize).id();
+                    self.make_blocks(
+                        ir,
+                        blocks.clone(),
+                        (region, None),
                         values + *first_value as usize,
                     );
-                    self.make_blocks(ir, first, (region, None), slots);
                 }
                 Step::Block(slot) => {
                     *cursor = Position::End(
@@ -211,12 +241,12 @@ impl<'l> Expander<'l> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn read(&self, template: &Template, base: usize, slots: &Range<u32>) -> ValueList {
         let mut values = ValueList::new();
-        template
-            .slots(slots)
-            .for_each(|slot| values.push(self.values[base + slot].expect("the value was made")));
+        for slot in template.slots(slots) {
+            values.push(self.values[base + *slot as usize].expect("the value was made"));
+        }
         values
     }
 
@@ -227,64 +257,38 @@ impl<'l> Expander<'l> {
         }
     }
 
-    /// Makes an empty copy of `source` and of each block after it.
+    /// Makes empty copies of some blocks of the current template.
     fn make_blocks(
         &mut self,
         ir: &mut Ir,
-        mut source: Option<BlockId>,
+        blocks: Range<u32>,
         (region, before): (RegionId, Option<BlockId>),
-        (mut block_slot, mut value_slot): (usize, usize),
+        mut value_slot: usize,
     ) {
-        let inlined_at = &mut self
-            .frames
-            .last_mut()
-            .expect("a call is being expanded")
-            .inlined_at;
-        while let Some(block) = source {
+        let frame = self.frames.last_mut().expect("a call is being expanded");
+        for block in blocks {
             let copy = ir.insert_block(region, before, &[]);
-            self.blocks[block_slot] = Some(copy);
-            block_slot += 1;
-            for index in 0..ir.block(block).arguments().len() {
-                let argument = ir.block(block).argument(index);
-                let (ty, loc) = (
-                    argument.ty(),
-                    inlined_at.apply(ir.context(), argument.loc()),
-                );
+            self.blocks[frame.blocks + block as usize] = Some(copy);
+            for &(ty, loc) in frame.template.arguments(block) {
+                let loc = frame.inlined_at.apply(ir.context(), loc);
                 self.values[value_slot] = Some(ir.add_argument(copy, ty, loc));
                 value_slot += 1;
             }
-            source = ir.block(block).next().map(|next| next.id());
         }
     }
 
-    fn enter(
-        &mut self,
-        ir: &mut Ir,
-        cursor: &mut Position,
-        (call, loc): (OpId, Loc),
-        choice: Choice,
-        mut arguments: ValueList,
-        results: usize,
-    ) {
-        let template = self.library.template(ir, choice.callee);
-        let entry = ir
-            .region(template.body)
-            .entry()
-            .expect("a body has a block");
-        let (second, parameters) = (
-            entry.next().map(|next| next.id()),
-            entry.arguments().type_list(),
-        );
-        convert(
-            &mut Builder::new(ir, *cursor, loc),
-            call,
+    fn enter(&mut self, ir: &mut Ir, cursor: &mut Position, call: Call, mut arguments: ValueList) {
+        let template = self.library.templates[call.choice.callee.index()].get();
+        let template = template.expect("a callee is prepared before it is copied");
+        let parameters = template.arguments(0).iter().map(|(ty, _)| *ty);
+        call.convert(
+            &mut Builder::new(ir, *cursor, call.loc),
             &mut arguments,
-            &parameters,
+            parameters,
         );
-        let result_types = ir.op(call).results().type_list();
-        for scope in self.library.decisions.lent.scopes(choice.wrap) {
-            let op =
-                (scope.methods.build_scope)(&mut Builder::new(ir, *cursor, loc), &result_types);
+        for scope in self.library.decisions.lent.scopes(call.choice.wrap) {
+            let b = &mut Builder::new(ir, *cursor, call.loc);
+            let op = (scope.methods.build_scope)(b, &call.result_types);
             self.open.push((op, *cursor));
             *cursor = Position::End(ir.add_block(ir.op(op).region(0).id(), &[]));
         }
@@ -292,51 +296,47 @@ impl<'l> Expander<'l> {
         self.values
             .resize(values + template.value_count as usize, None);
         self.blocks
-            .resize(blocks + template.block_count as usize, None);
+            .resize(blocks + template.block_count() as usize, None);
         self.write(values, arguments.iter().copied());
         let mut place = None;
         if !template.is_straight {
             let block = ir.block(cursor.block(ir));
             let (region, next) = (block.region().id(), block.next().map(|next| next.id()));
             let exit = ir.insert_block(region, next, &[]);
-            for ty in result_types {
-                ir.add_argument(exit, ty, loc);
+            for &ty in &call.result_types {
+                ir.add_argument(exit, ty, call.loc);
             }
             place = Some((region, Some(exit)));
         }
         self.frames.push(Frame {
             template,
             step: 0,
+            inlined_at: InlinedAt::new(call.loc),
             call,
-            loc,
-            inlined_at: InlinedAt::new(loc),
-            wrap: choice.wrap,
             values,
             blocks,
             pending: self.pending.len(),
-            results,
             exit: place.and_then(|place| place.1),
         });
         if let Some(place) = place {
-            self.make_blocks(ir, second, place, (blocks + 1, values + arguments.len()));
+            self.make_blocks(ir, 1..template.body_blocks, place, values + arguments.len());
         }
     }
 
     fn leave(&mut self, ir: &mut Ir, cursor: &mut Position) {
         let mut frame = self.frames.pop().expect("a call is being expanded");
-        let lent = self.library.decisions.lent;
-        let result_types: TypeList = ir.op(frame.call).results().type_list();
+        let (call, lent) = (&frame.call, self.library.decisions.lent);
         let mut results = ValueList::new();
         for pending in &self.pending[frame.pending..] {
             match pending {
                 Pending::Operands(op, slots) => {
                     ir.set_operands(*op, &self.read(frame.template, frame.values, slots))
                 }
-                Pending::Return(at, op, slots) => {
-                    let loc = frame.inlined_at.apply(ir.context(), ir.op(*op).loc());
+                Pending::Return(at, loc, slots) => {
+                    let loc = frame.inlined_at.apply(ir.context(), *loc);
                     let b = &mut Builder::new(ir, *at, loc);
                     results = self.read(frame.template, frame.values, slots);
-                    convert(b, frame.call, &mut results, &result_types);
+                    call.convert(b, &mut results, call.result_types.iter().copied());
                     if let Some(exit) = frame.exit {
                         (lent.jump.expect("legality found a jump").build_jump)(b, exit, &results);
                     }
@@ -347,28 +347,32 @@ impl<'l> Expander<'l> {
             *cursor = Position::End(exit);
             results = ir.block(exit).arguments().id_list();
         }
-        for scope in lent.scopes(frame.wrap).rev() {
-            (scope.methods.build_exit)(&mut Builder::new(ir, *cursor, frame.loc), &results);
+        for scope in lent.scopes(call.choice.wrap).rev() {
+            (scope.methods.build_exit)(&mut Builder::new(ir, *cursor, call.loc), &results);
             let (op, after) = self.open.pop().expect("the scope is open");
             (results, *cursor) = (ir.op(op).results().id_list(), after);
         }
         self.pending.truncate(frame.pending);
         self.blocks.truncate(frame.blocks);
         self.values.truncate(frame.values);
-        self.write(frame.results, results.into_iter());
+        self.write(call.results, results.iter().copied());
     }
 }
 
-/// Casts the values whose types differ from `types`, as the call's dialect says.
-fn convert(b: &mut Builder<'_>, call: OpId, values: &mut [ValueId], types: &[implir_ir::Type]) {
-    for (value, &to) in values.iter_mut().zip(types) {
-        let from = b.ty(*value);
-        if from != to {
-            let conversion = b
-                .op(call)
-                .interface::<CallOpInterface>()
-                .and_then(|call| (call.methods().conversion)(from, to));
-            *value = conversion.expect("legality found a conversion")(b, *value, to);
+impl Call {
+    /// Casts the values whose types differ from `types`, as the call's dialect says.
+    fn convert(
+        &self,
+        b: &mut Builder<'_>,
+        values: &mut [ValueId],
+        types: impl Iterator<Item = Type>,
+    ) {
+        for (value, to) in values.iter_mut().zip(types) {
+            let from = b.ty(*value);
+            if from != to {
+                let conversion = (self.methods.conversion)(from, to);
+                *value = conversion.expect("legality found a conversion")(b, *value, to);
+            }
         }
     }
 }

@@ -109,7 +109,7 @@ impl Plan {
             self.call,
             self.choice,
         )
-        .inline(ir);
+        .apply(ir);
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! Legality ([`Legality`]), policy ([`Policy`]) and mechanism are separate. Functions are summarised
 //! and their calls decided callees first, without changing anything. Then only the functions that
-//! survive are expanded, callers first and from the unchanged callees, so the work is linear in
+//! survive are expanded, from templates of the unchanged callees, so the work is linear in
 //! the size of the output.
 
 mod affine;
@@ -205,17 +205,15 @@ impl<'p> Inliner<'p> {
             .budget
             .unwrap_or_else(|| self.options.budget_for(&graph));
         let decisions = self.decide(ir, graph);
-        let mut schedule = Schedule::for_module(ir, &decisions, &mut budget);
+        let schedule = Schedule::for_module(ir, &decisions, &mut budget);
         self.budget = Some(budget);
         self.over_budget = self
             .over_budget
             .or(schedule.over_budget.map(|call| ir.op(call).loc()));
-        let edits = match self.options.must_finish && schedule.over_budget.is_some() {
-            true => 0,
-            false => schedule.inline(ir) + schedule.erase_dead(ir),
-        };
+        let gives_up = self.options.must_finish && schedule.over_budget.is_some();
+        let edited = !gives_up && schedule.apply(ir);
         Round {
-            changed: made_static || edits > 0,
+            changed: made_static || edited,
             leaves_calls: schedule.leaves_calls(),
             opens_more: schedule.keeps_named
                 || decisions

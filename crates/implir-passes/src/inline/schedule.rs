@@ -1,6 +1,4 @@
-//! Which functions survive, which of their calls the budget covers, and in what order to edit them.
-
-use std::cmp::Reverse;
+//! Which functions survive, which of their calls the budget covers, and the edits that follow.
 
 use implir_analysis::calls::NodeId;
 use implir_ir::{HashMap, Ir, Name, OpId, Visibility};
@@ -51,6 +49,8 @@ pub(super) struct Schedule<'d> {
     /// The functions whose fate is new, each with whether it is to survive or to be copied.
     pending: Vec<(NodeId, bool)>,
     edits: Vec<Edit>,
+    /// Whether the functions that do not survive go.
+    erases: bool,
     /// The first call that the budget did not cover.
     pub over_budget: Option<OpId>,
     /// Whether a private function survives because of a name that may be gone after inlining.
@@ -65,6 +65,7 @@ impl<'d> Schedule<'d> {
             fates,
             pending: vec![],
             edits: vec![],
+            erases: false,
             over_budget: None,
             keeps_named: false,
         }
@@ -89,7 +90,10 @@ impl<'d> Schedule<'d> {
 
     /// For a module: starts from what must stay, and follows what that calls and names.
     pub fn for_module(ir: &Ir, decisions: &'d Decisions, budget: &mut Budget) -> Self {
-        let mut schedule = Schedule::empty(decisions);
+        let mut schedule = Schedule {
+            erases: true,
+            ..Schedule::empty(decisions)
+        };
         let mut erasable = HashMap::<Name, smallvec::SmallVec<[NodeId; 1]>>::new();
         for node in decisions.graph.ids().rev() {
             let op = ir.op(decisions.graph[node].op);
@@ -152,17 +156,54 @@ impl<'d> Schedule<'d> {
         }
     }
 
-    /// Inlines the calls, and returns how many of the module's own calls that was.
-    pub fn inline(&mut self, ir: &mut Ir) -> usize {
+    /// Inlines the calls and erases the functions that nothing names any more. Says whether there were any.
+    pub fn apply(&self, ir: &mut Ir) -> bool {
+        let graph = &self.decisions.graph;
+        let library = Library::new(self.decisions);
+        let mut serial = Expander::new(&library);
+        let collapsed = self.collapse(ir, &library, &mut serial);
+        let copied = graph
+            .ids()
+            .filter(|node| self.fates[node.index()].is_copied);
+        library.prepare(ir, copied);
+        // Erasing comes first, so that the copies can take the memory.
+        // Backwards, so that a nested function goes before the one around it.
+        let dead = graph
+            .ids()
+            .rev()
+            .filter(|node| self.erases && !self.fates[node.index()].survives);
+        let erased = dead.map(|node| ir.erase(graph[node].op)).count();
+
+        let (mut functions, mut calls_in) = (Vec::new(), HashMap::new());
+        for (node, calls) in &self.edits {
+            let function = graph[*node].op;
+            if !ir.contains(function) {
+                continue;
+            }
+            if ir.op(function).owns_body() {
+                functions.push(function);
+                calls_in.insert(function, calls);
+            } else {
+                serial.inline_all(ir, calls);
+            }
+        }
+        ir.for_each_isolated(
+            &functions,
+            || Expander::new(&library),
+            |expander, ir, function| expander.inline_all(ir, calls_in[&function]),
+        );
+        collapsed || erased > 0 || !self.edits.is_empty()
+    }
+
+    /// Expands in place, callees first, the functions that do not grow by it.
+    fn collapse(&self, ir: &mut Ir, library: &Library<'_>, expander: &mut Expander<'_>) -> bool {
         let Decisions {
             graph,
             summaries,
             accepted,
             ..
         } = self.decisions;
-        let library = Library::new(self.decisions);
-        let mut serial = Expander::new(&library);
-        let mut count = 0;
+        let mut changed = false;
         for &node in graph.bottom_up() {
             let fate = self.fates[node.index()];
             if summaries[node.index()].collapses && (fate.is_copied || fate.survives) {
@@ -171,57 +212,12 @@ impl<'d> Schedule<'d> {
                     .iter()
                     .filter_map(|call| Some((call.op, *accepted.get(&call.op)?)));
                 let calls: Vec<(OpId, Choice)> = calls.collect();
-                count += calls.len();
-                serial.inline_all(ir, &calls);
+                library.prepare(ir, calls.iter().map(|(_, choice)| choice.callee));
+                expander.inline_all(ir, &calls);
+                changed = true;
             }
         }
-        let copied = graph
-            .ids()
-            .filter(|node| self.fates[node.index()].is_copied);
-        library.prepare(ir, &copied.collect::<Vec<NodeId>>());
-        // A function is edited only after every copy of it has been made: callers go first.
-        let wave = |(node, _): &Edit| {
-            Reverse(if self.fates[node.index()].is_copied {
-                summaries[node.index()].height
-            } else {
-                u32::MAX
-            })
-        };
-        self.edits.sort_by_key(wave);
-        for edits in self.edits.chunk_by(|a, b| wave(a) == wave(b)) {
-            let (apart, shared): (Vec<&Edit>, Vec<&Edit>) = edits
-                .iter()
-                .partition(|(node, _)| ir.op(graph[*node].op).owns_body());
-            for (_, calls) in shared {
-                serial.inline_all(ir, calls);
-            }
-            let functions: Vec<OpId> = apart.iter().map(|(node, _)| graph[*node].op).collect();
-            let calls: HashMap<OpId, &Edit> = functions.iter().copied().zip(apart).collect();
-            ir.for_each_isolated(
-                &functions,
-                || Expander::new(&library),
-                |expander, ir, function| {
-                    expander.inline_all(ir, &calls[&function].1);
-                },
-            );
-        }
-        count
-            + self
-                .edits
-                .iter()
-                .map(|(_, calls)| calls.len())
-                .sum::<usize>()
-    }
-
-    /// Erases the functions that nothing names any more, and returns how many.
-    pub fn erase_dead(&self, ir: &mut Ir) -> usize {
-        let graph = &self.decisions.graph;
-        // Backwards, so that a nested function goes before the one around it.
-        let dead = graph
-            .ids()
-            .rev()
-            .filter(|node| !self.fates[node.index()].survives);
-        dead.map(|node| ir.erase(graph[node].op)).count()
+        changed
     }
 
     /// Whether a call is left in a function that survives.

@@ -23,8 +23,7 @@ pub(super) struct Summary {
     pub added_blocks: u64,
     /// How deeply regions nest in it.
     pub depth: usize,
-    /// The longest chain of inlined calls below it.
-    pub height: u32,
+
     /// Whether its own calls are inlined in place before it is copied.
     pub collapses: bool,
     /// What rules out every call of it.

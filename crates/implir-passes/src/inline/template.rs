@@ -1,4 +1,5 @@
-//! A function's body as a flat list of steps, so that each copy needs no walk and no lookups.
+//! A function's body as a flat list of steps, so that each copy needs no walk and no lookups, and
+//! the function itself may be edited or erased meanwhile.
 //!
 //! Values and blocks are numbered densely. Blocks come in reverse postorder, so a value is made
 //! before it is used, except in graph regions and unreachable blocks. Such uses are marked late.
@@ -7,7 +8,8 @@ use std::ops::Range;
 
 use implir_ir::traits::{CallOpInterface, ReturnLike};
 use implir_ir::{
-    BlockId, Cfg, HashMap, IdMap, Op, OpId, Region, RegionId, ValueId, Values, grow_stack,
+    BlockId, Cfg, HashMap, IdMap, Loc, Op, OpId, Region, Shell, Shells, Type, ValueId, Values,
+    grow_stack,
 };
 
 use super::decide::Choice;
@@ -17,27 +19,30 @@ use super::summary::is_straight;
 pub(super) enum Step {
     /// Copies an op. Its results take the slots from `results` on.
     Copy {
-        op: OpId,
+        shell: Shell,
+        loc: Loc,
         operands: Range<u32>,
-        successors: Range<u32>,
+        /// Where the successors end, which follow the operands.
+        end: u32,
         results: u32,
         is_late: bool,
     },
     /// Inlines a call.
     Call {
-        op: OpId,
+        shell: Shell,
+        loc: Loc,
         choice: Choice,
         arguments: Range<u32>,
         results: u32,
     },
     /// Leaves the function.
-    Return { op: OpId, operands: Range<u32> },
+    Return { loc: Loc, operands: Range<u32> },
     /// Remembers the op just copied, and the place after it.
     Open,
     /// Makes the blocks of one of its regions, with their arguments.
     Region {
-        source: RegionId,
-        first_block: u32,
+        number: u32,
+        blocks: Range<u32>,
         first_value: u32,
     },
     /// Goes on at the end of a block.
@@ -46,18 +51,39 @@ pub(super) enum Step {
     Close,
 }
 
+#[derive(Clone, Default)]
 pub(super) struct Template {
-    pub body: RegionId,
     pub is_straight: bool,
     pub steps: Vec<Step>,
+    pub shells: Shells,
     /// The operand and successor slots of all steps.
-    pub slots: Vec<u32>,
-    /// The first values are the arguments of the body's blocks, and the first blocks are those.
+    slots: Vec<u32>,
+    arguments: Vec<(Type, Loc)>,
+    /// Where the arguments of each block end. The first blocks are those of the body.
+    argument_ends: Vec<u32>,
+    pub body_blocks: u32,
+    /// The first values are the arguments of the body's blocks.
     pub value_count: u32,
-    pub block_count: u32,
 }
 
-struct Compiler<'a> {
+impl Template {
+    #[inline]
+    pub fn slots(&self, range: &Range<u32>) -> &[u32] {
+        &self.slots[range.start as usize..range.end as usize]
+    }
+
+    pub fn block_count(&self) -> u32 {
+        self.argument_ends.len() as u32
+    }
+
+    pub fn arguments(&self, block: u32) -> &[(Type, Loc)] {
+        let end = |block: u32| self.argument_ends[block as usize] as usize;
+        &self.arguments[block.checked_sub(1).map_or(0, end)..end(block)]
+    }
+}
+
+/// Makes templates, in space that it keeps from one to the next.
+pub(super) struct Compiler<'a> {
     template: Template,
     accepted: &'a HashMap<OpId, Choice>,
     /// One more than the slot.
@@ -66,39 +92,36 @@ struct Compiler<'a> {
     late: Vec<(usize, ValueId)>,
 }
 
-impl Template {
-    pub fn new(body: Region<'_>, accepted: &HashMap<OpId, Choice>) -> Template {
-        let template = Template {
-            body: body.id(),
-            is_straight: is_straight(body),
-            steps: Vec::new(),
-            slots: Vec::new(),
-            value_count: 0,
-            block_count: 0,
-        };
-        let (values, blocks) = (IdMap::default(), IdMap::default());
-        let mut compiler = Compiler {
-            template,
+impl<'a> Compiler<'a> {
+    pub fn new(accepted: &'a HashMap<OpId, Choice>) -> Self {
+        Compiler {
+            template: Template::default(),
             accepted,
-            values,
-            blocks,
+            values: IdMap::default(),
+            blocks: IdMap::default(),
             late: Vec::new(),
-        };
-        compiler.region(body, true);
-        for (position, value) in compiler.late {
-            compiler.template.slots[position] = compiler.values[value] - 1;
         }
-        compiler.template
     }
 
-    pub fn slots(&self, range: &Range<u32>) -> impl Iterator<Item = usize> {
-        self.slots[range.start as usize..range.end as usize]
-            .iter()
-            .map(|slot| *slot as usize)
+    pub fn compile(&mut self, body: Region<'_>) -> Template {
+        let template = &mut self.template;
+        (template.is_straight, template.body_blocks) = (is_straight(body), body.len() as u32);
+        template.value_count = 0;
+        template.steps.clear();
+        template.shells.clear();
+        template.slots.clear();
+        template.arguments.clear();
+        template.argument_ends.clear();
+        self.values.clear();
+        self.blocks.clear();
+        self.region(body, true);
+        for (position, value) in self.late.drain(..) {
+            self.template.slots[position] = self.values[value] - 1;
+        }
+        self.template.clone()
     }
-}
 
-impl Compiler<'_> {
+    #[inline]
     fn define(&mut self, values: Values<'_>) -> u32 {
         let first = self.template.value_count;
         for value in values.ids() {
@@ -108,6 +131,7 @@ impl Compiler<'_> {
         first
     }
 
+    #[inline]
     fn uses(&mut self, values: Values<'_>) -> Range<u32> {
         let slots = &mut self.template.slots;
         let start = slots.len() as u32;
@@ -121,18 +145,29 @@ impl Compiler<'_> {
     }
 
     fn region(&mut self, region: Region<'_>, is_body: bool) {
-        let (first_block, first_value) = (self.template.block_count, self.template.value_count);
+        let first_block = self.template.block_count();
         if !is_body {
             self.template.steps.push(Step::Region {
-                source: region.id(),
-                first_block,
-                first_value,
+                number: region.number() as u32,
+                blocks: first_block..first_block + region.len() as u32,
+                first_value: self.template.value_count,
             });
         }
         for block in region.blocks() {
-            self.blocks[block.id()] = self.template.block_count;
-            self.template.block_count += 1;
+            self.blocks[block.id()] = self.template.block_count();
             self.define(block.arguments());
+            let Template {
+                arguments,
+                argument_ends,
+                ..
+            } = &mut self.template;
+            arguments.extend(
+                block
+                    .arguments()
+                    .iter()
+                    .map(|value| (value.ty(), value.loc())),
+            );
+            argument_ends.push(arguments.len() as u32);
         }
         let cfg = (region.len() > 1).then(|| Cfg::new(region));
         let reachable = cfg.iter().flat_map(Cfg::reverse_postorder);
@@ -154,7 +189,7 @@ impl Compiler<'_> {
         let call = op.interface::<CallOpInterface>();
         let step = if is_top_level && op.has_trait::<ReturnLike>() {
             Step::Return {
-                op: op.id(),
+                loc: op.loc(),
                 operands: self.uses(op.operands()),
             }
         } else if let Some((call, &choice)) =
@@ -162,7 +197,8 @@ impl Compiler<'_> {
         {
             let arguments = self.uses(call.call_arguments());
             Step::Call {
-                op: op.id(),
+                shell: self.template.shells.add(op),
+                loc: op.loc(),
                 choice,
                 arguments,
                 results: self.define(op.results()),
@@ -173,12 +209,13 @@ impl Compiler<'_> {
             self.template
                 .slots
                 .extend(op.successors().ids().map(|block| self.blocks[block]));
-            let successors = operands.end..self.template.slots.len() as u32;
+
             let is_late = self.late.len() > late;
             Step::Copy {
-                op: op.id(),
+                shell: self.template.shells.add(op),
+                loc: op.loc(),
                 operands,
-                successors,
+                end: self.template.slots.len() as u32,
                 results: self.define(op.results()),
                 is_late,
             }

@@ -12,8 +12,10 @@ pub(super) fn fold(ir: &mut Ir, op: OpId, pool: &mut ConstantPool) -> bool {
     let hook = view.kind().def().and_then(|def| def.hooks.fold);
     let mut folded = None;
     if hook.is_some() || view.has_trait::<Commutative>() {
-        let constants: SmallVec<[Option<Attr>; 4]> =
-            view.operands().iter().map(Value::constant).collect();
+        let mut constants = SmallVec::<[Option<Attr>; 4]>::new();
+        for operand in view.operands().iter() {
+            constants.push(operand.constant());
+        }
         if view.has_trait::<Commutative>() && !constants.is_sorted_by_key(Option::is_some) {
             let mut operands: SmallVec<[_; 4]> = view.operands().ids().zip(constants).collect();
             operands.sort_by_key(|(_, constant)| constant.is_some());

@@ -263,7 +263,11 @@ impl Greedy {
         if ir.op(op).operands().iter().any(is_circular) {
             return false;
         }
-        let successors: SmallVec<[BlockId; 2]> = ir.op(op).successors().ids().collect();
+        let mut successors = SmallVec::<[BlockId; 2]>::new();
+        ir.op(op)
+            .successors()
+            .ids()
+            .for_each(|block| successors.push(block));
         let applied = patterns.any(|pattern| (pattern.rewrite)(&mut Builder::before(ir, op), op));
         if applied && !successors.is_empty() && self.config.regions != RegionSimplify::Disabled {
             erase_orphans(ir, &successors);

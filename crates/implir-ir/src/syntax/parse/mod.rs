@@ -81,7 +81,7 @@ impl<'s> Parser<'s> {
     }
 
     /// Moves to the first token at or after `offset`.
-    #[inline]
+    #[inline(always)]
     pub fn seek(&mut self, offset: usize) {
         self.offset = offset + usize::from(self.byte_at(offset) == b' ');
         if matches!(self.peek(), 0..=b' ' | b'/') {
@@ -214,7 +214,7 @@ impl<'s> Parser<'s> {
 /// Punctuation and identifiers.
 impl<'s> Parser<'s> {
     /// Whether the next token is `punctuation`.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, punctuation: &str) -> bool {
         match *punctuation.as_bytes() {
             [b'-'] => self.peek() == b'-' && self.byte_at(self.offset + 1) != b'>',
@@ -226,7 +226,7 @@ impl<'s> Parser<'s> {
     }
 
     /// Takes the next token if it is `punctuation`.
-    #[inline]
+    #[inline(always)]
     pub fn eat(&mut self, punctuation: &str) -> bool {
         let found = self.at(punctuation);
         if found {
@@ -336,14 +336,14 @@ impl<'s> Parser<'s> {
     }
 
     /// Reads a name such as `%x` or `^bb0`, and gives it without its `sigil`.
-    #[inline]
+    #[inline(always)]
     pub fn suffix_id(&mut self, sigil: u8) -> Result<&'s str> {
         let name = self.peek_suffix_id(sigil)?;
         self.advance(1 + name.len());
         Ok(name)
     }
 
-    #[inline]
+    #[inline(always)]
     fn peek_suffix_id(&self, sigil: u8) -> Result<&'s str> {
         let length = match self.rest() {
             [first, rest @ ..] if *first == sigil => match rest.first() {

@@ -11,6 +11,9 @@ use crate::{Context, Diagnostic, FileState, Ir, Loc, Origin, Parser, RegionId, R
 /// Below this many bytes, starting threads costs more than it saves.
 const PARALLEL_BYTES: usize = 64 << 10;
 
+/// A guess, for sharing out work.
+const BYTES_PER_OP: usize = 16;
+
 /// A text that a context keeps, so that diagnostics can quote it.
 #[derive(Clone, Copy)]
 pub struct SourceFile<'c> {
@@ -65,9 +68,9 @@ impl<'c> SourceFile<'c> {
         let start =
             |offset: usize| Parser::new(self.context, text, self.origin, &file).starting_at(offset);
         let mut ir = Ir::new(self.context);
-        let name = self.context.origins().source(self.origin).name;
+
         let loc = match range.start {
-            0 => Loc::file(name.as_str(), 0, 0),
+            0 => Loc::whole_source(self.origin),
             start => self.loc(start),
         };
         ir.set_loc(ir.module().id(), loc);
@@ -82,7 +85,11 @@ impl<'c> SourceFile<'c> {
             .map(|deferrals| deferrals.jobs)
             .unwrap_or_default();
 
-        let bodies: Vec<u32> = jobs.iter().map(|job| job.region.body).collect();
+        let size = |job: &Job| job.text.len() / BYTES_PER_OP;
+        let bodies: Vec<_> = jobs
+            .iter()
+            .map(|job| (job.region.body, size(job)))
+            .collect();
         let results = ir.for_each_body(&bodies, Scopes::default, |scopes, ir, job| {
             let result =
                 OpParser::new(start(jobs[job].text.start), ir, scopes).deferred(&jobs[job]);

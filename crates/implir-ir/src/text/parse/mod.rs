@@ -99,7 +99,7 @@ impl<'s> OpParser<'s, '_> {
     }
 
     /// Reads a value's name where it is defined, so without a `#number`.
-    #[inline]
+    #[inline(always)]
     pub fn value_name(&mut self) -> Result<Operand> {
         if !self.at_operand() {
             return Err(self.error_missing("expected SSA operand"));
@@ -113,7 +113,7 @@ impl<'s> OpParser<'s, '_> {
     }
 
     /// Reads `%name` or `%name#number`.
-    #[inline]
+    #[inline(always)]
     pub fn operand(&mut self) -> Result<Operand> {
         let mut operand = self.value_name()?;
         if self.peek() == b'#' {
@@ -179,7 +179,7 @@ impl<'s> OpParser<'s, '_> {
     }
 
     /// The value that an operand names, which must have the type `ty`.
-    #[inline]
+    #[inline(always)]
     pub fn resolve(&mut self, operand: Operand, ty: Type) -> Result<ValueId> {
         match self.scopes.lookup(self.parser.text(), operand) {
             Some(value) if value.body == self.body && self.ir.ty(value) == ty => Ok(value),

@@ -46,7 +46,7 @@ fn spelling(text: &str, name: Operand) -> &[u8] {
 }
 
 /// The name itself if it fits, which most do, and else its hash.
-#[inline]
+#[inline(always)]
 fn key(hasher: &RandomState, text: &str, name: Operand) -> u64 {
     let bytes = &text.as_bytes()[name.offset as usize..];
     match bytes.first_chunk() {
@@ -73,14 +73,14 @@ fn shown(text: &str, name: Operand) -> &str {
 }
 
 impl Scopes {
-    #[inline]
+    #[inline(always)]
     fn definition(&self, text: &str, name: Operand) -> Option<&Definition> {
         let key = key(&self.hasher, text, name);
         self.values
             .find(self.hasher.hash_one(key), |known| known.is(text, name, key))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn lookup(&self, text: &str, operand: Operand) -> Option<ValueId> {
         let Definition { first, count, .. } = *self.definition(text, operand)?;
         (operand.number < count).then(|| ValueId::new(first.body, first.index + operand.number))

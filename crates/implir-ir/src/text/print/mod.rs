@@ -64,7 +64,7 @@ pub struct OpPrinter<'p> {
 
 impl OpPrinter<'_> {
     /// Writes `%name` or `%name#number`.
-    #[inline]
+    #[inline(always)]
     pub fn value(&mut self, value: Value<'_>) {
         let names = self.shared.names(value.id().body, &self.local);
         if let Some(member) = names.write_label(value.id(), &mut self.printer) {
@@ -74,7 +74,7 @@ impl OpPrinter<'_> {
     }
 
     /// Writes values with commas between.
-    #[inline]
+    #[inline(always)]
     pub fn values(&mut self, values: Values<'_>) {
         self.comma_separated(values.iter(), Self::value);
     }

@@ -246,7 +246,7 @@ impl Names {
         self.numbered("%arg", self.counters.argument - 1)
     }
 
-    #[inline]
+    #[inline(always)]
     fn numbered(&mut self, prefix: &str, mut number: u32) -> Label {
         let len = prefix.len() + number.checked_ilog10().unwrap_or(0) as usize + 1;
         let mut bytes = [0; 8];
@@ -258,11 +258,13 @@ impl Names {
             return Label::Text(self.spans.len() as u32 - 1);
         }
         bytes[..prefix.len()].copy_from_slice(prefix.as_bytes());
-        for digit in bytes[prefix.len()..len].iter_mut().rev() {
-            *digit = b'0' + (number % 10) as u8;
+        let mut digits = 0u64;
+        for _ in prefix.len()..len {
+            digits = digits << 8 | u64::from(b'0' + (number % 10) as u8);
             number /= 10;
         }
-        Label::Short(bytes, len as u8)
+        let text = u64::from_le_bytes(bytes) | digits << (8 * prefix.len());
+        Label::Short(text.to_le_bytes(), len as u8)
     }
 
     #[inline]
@@ -406,7 +408,7 @@ impl Names {
     }
 
     /// Writes the label of a value, and returns [`Names::member`].
-    #[inline]
+    #[inline(always)]
     pub fn write_label(&self, value: ValueId, out: &mut Printer<'_>) -> Option<u32> {
         let name = self.values[value];
         match name.label {

@@ -31,12 +31,16 @@ impl Sink<'_> {
     }
 }
 
-/// Lines that wait to be written, cut into runs.
-#[derive(Default)]
-struct Batch<'a> {
-    runs: Vec<Vec<Line<'a>>>,
-    /// The ops in the last run.
-    filled: usize,
+/// Some lines in a row: where they start, and how many there are.
+type Run<L> = (L, usize);
+
+/// The lines of a region from some point on.
+pub(super) trait Lines<'a>: Iterator<Item = Line<'a>> + Clone + Send + Sync {}
+
+impl<'a, L: Iterator<Item = Line<'a>> + Clone + Send + Sync> Lines<'a> for L {}
+
+fn lines_of<'a>((start, count): &Run<impl Lines<'a>>) -> impl Iterator<Item = Line<'a>> {
+    start.clone().take(*count)
 }
 
 /// About how many ops `op` stands for, or any number past [`STREAMED_OPS`].
@@ -71,67 +75,72 @@ impl OpPrinter<'_> {
     }
 
     /// Writes the lines of a region, for a printer that has a sink.
-    pub(super) fn stream<'a>(&mut self, lines: impl Iterator<Item = Line<'a>>, joins: &Joins<'_>) {
-        let mut batch = Batch::default();
-        for line in lines {
-            let op = line.op();
-            let weight = op.map_or(0, weight);
-            if let Some(op) = op.filter(|_| weight > STREAMED_OPS) {
-                self.batch_before(std::mem::take(&mut batch), op, joins);
-                self.streamed_line(line, joins);
-                continue;
-            }
-            if batch.runs.is_empty() || batch.filled >= RUN_OPS {
-                if batch.runs.len() == 16 * RUNS_AT_ONCE {
-                    self.batch(std::mem::take(&mut batch), joins);
+    pub(super) fn stream<'a>(&mut self, mut lines: impl Lines<'a>, joins: &Joins<'_>) {
+        let mut runs = Vec::new();
+        loop {
+            let (start, mut count, mut filled, mut large) = (lines.clone(), 0, 0, None);
+            while filled < RUN_OPS
+                && large.is_none()
+                && let Some(line) = lines.next()
+            {
+                filled += line.op().map_or(0, weight);
+                match line
+                    .op()
+                    .filter(|op| filled > STREAMED_OPS && weight(*op) > STREAMED_OPS)
+                {
+                    Some(op) => large = Some(op),
+                    None => count += 1,
                 }
-                batch.runs.push(Vec::new());
-                batch.filled = 0;
             }
-            batch.filled += weight;
-            batch.runs.last_mut().expect("a run is open").push(line);
+            runs.extend((count > 0).then_some((start, count)));
+            if let Some(op) = large {
+                self.batch_before(&std::mem::take(&mut runs), op, joins);
+                self.streamed_line(Line::Op(op), joins);
+            } else if filled < RUN_OPS {
+                return self.batch(&runs, joins);
+            }
         }
-        self.batch(batch, joins);
     }
 
     /// Naming the values of a large function is serial, so it goes on beside what comes before.
-    fn batch_before(&mut self, batch: Batch<'_>, large: Op<'_>, joins: &Joins<'_>) {
-        if !large.owns_body() || batch.runs.len() < 4 {
-            return self.batch(batch, joins);
+    fn batch_before<'a>(&mut self, runs: &[Run<impl Lines<'a>>], large: Op<'_>, joins: &Joins<'_>) {
+        if !large.owns_body() || runs.len() < 4 {
+            return self.batch(runs, joins);
         }
         let (mut names, root) = (std::mem::take(&mut self.local), self.shared.root);
         rayon::join(
             || names.enter_function(large, root),
-            || self.batch(batch, joins),
+            || self.batch(runs, joins),
         );
         self.local = names;
     }
 
     /// Writes runs side by side if there are enough to share. Text goes out while more is made.
-    fn batch(&mut self, batch: Batch<'_>, joins: &Joins<'_>) {
-        let runs = batch.runs;
+    fn batch<'a, L: Lines<'a>>(&mut self, runs: &[Run<L>], joins: &Joins<'_>) {
         if runs.len() < 4 {
             // What is inside these lines is small too, and need not be weighed again.
             let sink = self.sink.take();
-            runs.into_iter()
-                .flatten()
+            runs.iter()
+                .flat_map(lines_of)
                 .for_each(|line| self.line(line, joins));
             self.sink = sink;
             return self.flush();
         }
         self.flush();
-        let is_in_function = runs[0][0].body() != crate::ir::ROOT;
+        let is_in_function = lines_of(&runs[0])
+            .next()
+            .is_some_and(|line| line.body() != crate::ir::ROOT);
         let function = is_in_function.then_some(&self.local);
         let shared = Shared {
             function,
             ..*self.shared
         };
         let (indent, default_dialect) = (self.indent, self.default_dialect);
-        let print = |run: &Vec<Line<'_>>| {
+        let print = |run: &Run<L>| {
             let mut p = OpPrinter::new(Printer::new(shared.aliases), &shared);
             (p.indent, p.default_dialect) = (indent, default_dialect);
             p.buffer().reserve(FLUSH_BYTES + FLUSH_BYTES / 4);
-            run.iter().for_each(|line| p.line(*line, joins));
+            lines_of(run).for_each(|line| p.line(line, joins));
             std::mem::take(p.buffer())
         };
         let sink = self

@@ -1,8 +1,10 @@
-//! What would pass the budget is refused before it is built.
+//! What would pass the budget is refused before it is built, and the rest takes linear work.
 
 use std::fmt::Write;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use implir::passes::{Flatten, Pass, PassContext};
+use implir::passes::{Flatten, Greedy, Pass, PassContext, Patterns};
 use implir::prelude::*;
 
 use super::{accepted, driver, refused};
@@ -120,4 +122,50 @@ fn without_the_check_a_large_loop_stays_with_a_warning() {
     );
     assert!(run.output.contains("scf.for") && !run.output.contains("affine.for"));
     assert_eq!(run.output.matches("demo.print").count(), 4);
+}
+
+/// Loops that count to the result of the one before; there are more of them than flattening has rounds.
+#[test]
+fn a_long_chain_of_loops_is_unrolled_in_one_round() {
+    let counted = "%rNEXT = scf.for %i = %c0 to %rTHIS step %c1 iter_args(%a = %c0) -> i64 : i64 {
+      demo.print %i %b = arith.addi %a, %c1 : i64 scf.yield %b : i64 }";
+    let branches = "cf.br ^headTHIS(%c0 : i64) ^headTHIS(%iTHIS: i64): demo.print %iTHIS
+      %rNEXT = arith.addi %iTHIS, %c1 : i64 %moreTHIS = arith.cmpi slt, %rNEXT, %rTHIS : i64
+      cf.cond_br %moreTHIS, ^headTHIS(%rNEXT : i64), ^doneTHIS ^doneTHIS:";
+    for link in [counted, branches] {
+        let numbered = |at: usize| {
+            link.replace("THIS", &at.to_string())
+                .replace("NEXT", &(at + 1).to_string())
+        };
+        let chain: Vec<String> = (0..1100).map(numbered).collect();
+        let body = format!("%r0 = arith.addi %n, %c0 : i64 {}", chain.join("\n"));
+        let output = accepted(&["--flatten"], &kernel(2, &body));
+        assert_eq!(output.matches("demo.print").count(), 2200);
+    }
+}
+
+/// Unrolling a call of a function with an early return leaves such a row.
+#[test]
+fn scopes_whose_branches_fold_take_linear_work() {
+    let scope =
+        "scf.execute_region { %odd = arith.trunci %n : i64 to i1 cf.cond_br %odd, ^end, ^late
+      ^late: demo.print %n cf.br ^end ^end: scf.yield }\n";
+    let context = implir::dialects::context_builder()
+        .dialect(&implir_examples::demo::DIALECT)
+        .build();
+    let visits = |scopes: usize| {
+        let mut ir = Ir::parse(&context, "test.mlir", kernel(2, &scope.repeat(scopes))).unwrap();
+        let (mut patterns, visits) = (Patterns::canonical(&context), Arc::new(AtomicUsize::new(0)));
+        let counter = visits.clone();
+        patterns.on_any(u16::MAX, move |_, _| {
+            counter.fetch_add(1, Ordering::Relaxed);
+            false
+        });
+        let module = ir.module().id();
+        Greedy::default().run_everywhere(&mut ir, module, &patterns);
+        assert!(!ir.to_string().contains("cf."), "{ir}");
+        visits.load(Ordering::Relaxed)
+    };
+    let (half, whole) = (visits(50), visits(100));
+    assert!(whole * 10 <= half * 22, "{half} visits, then {whole}");
 }

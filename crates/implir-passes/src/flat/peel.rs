@@ -13,6 +13,8 @@ pub(super) struct Cycle {
     pub blocks: Vec<BlockId>,
     /// For each iteration, what is known of the header's arguments.
     pub iterations: Vec<Constants>,
+    /// What is known of its values once it has ended.
+    pub last_values: HashMap<ValueId, Attr>,
     pub cost: u64,
 }
 
@@ -29,7 +31,7 @@ pub(super) fn peel_all(ir: &mut Ir, cycles: &[Cycle]) -> Option<u64> {
             .or_insert_with(|| plain_cfg(ir.region(region)));
         if cfg
             .as_ref()
-            .is_some_and(|cfg| pass_values_out(ir, cfg, &cycle.blocks))
+            .is_some_and(|cfg| pass_values_out(ir, cfg, cycle))
         {
             closed.push(cycle);
         }
@@ -52,7 +54,8 @@ fn plain_cfg(region: Region<'_>) -> Option<Cfg> {
 
 /// Makes the blocks after a loop take its values as arguments, since each copy has its own.
 /// Returns `false`, and changes nothing, if an argument could not stand for one of them.
-fn pass_values_out(ir: &mut Ir, cfg: &Cfg, blocks: &[BlockId]) -> bool {
+fn pass_values_out(ir: &mut Ir, cfg: &Cfg, cycle: &Cycle) -> bool {
+    let blocks = &cycle.blocks;
     let (inside, region): (HashSet<BlockId>, _) = (
         blocks.iter().copied().collect(),
         ir.block(blocks[0]).region(),
@@ -69,8 +72,8 @@ fn pass_values_out(ir: &mut Ir, cfg: &Cfg, blocks: &[BlockId]) -> bool {
             }
         }
     }
-    let uses_by_value = || escapes.chunk_by(|a, b| a.0 == b.0);
-    if uses_by_value().any(|uses| ir.value(uses[0].0).is_pinned()) {
+    let mut uses_by_value = escapes.chunk_by(|a, b| a.0 == b.0);
+    if uses_by_value.any(|uses| ir.value(uses[0].0).is_pinned()) {
         return false;
     }
     let mut exits = Exits {
@@ -82,8 +85,14 @@ fn pass_values_out(ir: &mut Ir, cfg: &Cfg, blocks: &[BlockId]) -> bool {
     };
     // Feeding an argument moves the operands of branches, so all uses are redirected before that.
     for &(value, user, index, home) in &escapes {
-        let argument = exits.value_in(ir, home, value);
-        ir.set_operand(user, index, argument);
+        // Folding would find the constant too, but only for one loop of a chain in each pass.
+        let (ty, known) = (ir.ty(value), cycle.last_values.get(&value));
+        let constant = known.and_then(|known| {
+            let start = Position::Start(home);
+            Builder::new(ir, start, ir.value(value).loc()).constant(None, *known, ty)
+        });
+        let passed = constant.unwrap_or_else(|| exits.value_in(ir, home, value));
+        ir.set_operand(user, index, passed);
     }
     exits.feed(ir);
     true

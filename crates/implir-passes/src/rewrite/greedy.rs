@@ -204,13 +204,8 @@ impl Greedy {
                 self.queued[op] = false;
                 ir.contains(op) && self.visit(ir, op, patterns, expand)
             } else if let Some(op) = self.deferred.pop() {
-                ir.contains(op) && {
-                    let last_resorts = patterns
-                        .rooted_on(ir.op(op))
-                        .iter()
-                        .filter(|pattern| pattern.benefit == 0);
-                    self.apply(ir, op, last_resorts)
-                }
+                // Its regions may have changed since, so that a better pattern now applies.
+                ir.contains(op) && self.apply(ir, op, patterns.rooted_on(ir.op(op)).iter())
             } else {
                 break;
             };

@@ -170,7 +170,10 @@ impl Rehearsal<'_> {
             self.forget(tour, blocks.clone());
         }
         if self.depth == 1 {
+            let values = blocks.clone().flat_map(|at| values_of(tour.block(at)));
+            let known = values.filter_map(|value| Some((value.id(), self.get(value)?)));
             self.plans.cycles.push(Cycle {
+                last_values: known.collect(),
                 blocks: tour.layout.blocks[blocks].to_vec(),
                 cost: size * iterations.len() as u64,
                 iterations,

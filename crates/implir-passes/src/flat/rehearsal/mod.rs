@@ -287,8 +287,8 @@ impl<'r> Rehearsal<'r> {
             return Err(Exhausted);
         }
         let (cost, mut carried) = (before - self.left, self.get_all(counted.initial));
-        // The loop around this one may end by its results.
-        if self.holds_loops(op) || (self.depth > 1 && !op.is_unused()) {
+        // Other loops may end by its results.
+        if self.holds_loops(op) || !op.is_unused() {
             let range = self.number(counted.lower).zip(self.number(counted.step));
             for trip in 0..trips {
                 self.set_all(counted.carried, &carried);

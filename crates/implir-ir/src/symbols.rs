@@ -111,8 +111,12 @@ fn symbols_of(table: Op<'_>) -> Table {
 impl SymbolTables {
     /// Indexes the symbols of a module.
     pub fn new(ir: &Ir) -> Self {
-        let tables = ir
-            .module()
+        Self::within(ir.module())
+    }
+
+    /// Indexes the symbols in `root`. Those elsewhere are indexed when they are first asked for.
+    pub fn within(root: Op<'_>) -> Self {
+        let tables = root
             .walk_outside_functions()
             .filter(|op| op.has_trait::<SymbolTable>());
         let outer = tables

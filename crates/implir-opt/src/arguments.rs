@@ -105,6 +105,7 @@ fn command(name: &'static str, passes: &Registry) -> Command {
         .arg(
             Arg::new("pass-pipeline")
                 .long("pass-pipeline")
+                .short('p')
                 .value_name("PIPELINE")
                 .help("Nested passes, such as 'builtin.module(inline,func.func(cse))'"),
         )

@@ -10,6 +10,7 @@ mod bind;
 mod cleanup;
 mod equivalence;
 mod flat;
+mod growth;
 mod guards;
 mod outline;
 mod pass;

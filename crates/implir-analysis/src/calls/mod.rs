@@ -1,6 +1,7 @@
 //! The call graph: who calls whom, which functions recurse, and which names are in use.
 
 mod cycles;
+mod flow;
 mod scan;
 
 use std::ops::Index;
@@ -8,7 +9,7 @@ use std::ops::Index;
 use implir_ir::{HashMap, Name, Op, OpId, SymbolTables, share_out};
 
 pub use cycles::Components;
-use scan::{Scan, scan};
+use scan::{Call, Scan, scan};
 
 /// A function in a [`CallGraph`]. Ids are dense, and in the order of the text level by level.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
@@ -31,6 +32,8 @@ pub struct CallSite {
     pub op: OpId,
     /// The function that it names, or that a constant gives it. `None` if that is not known.
     pub target: Option<NodeId>,
+    /// For a dynamic call, a constant op whose value it calls, by whatever branches that arrives.
+    pub constant: Option<OpId>,
 }
 
 /// A function, with what it calls and names. Functions nested in it have nodes of their own.
@@ -60,7 +63,7 @@ impl CallGraph {
     /// Analyses a module, in linear time.
     pub fn new(module: Op<'_>) -> Self {
         let ir = module.ir();
-        let symbols = SymbolTables::new(ir);
+        let symbols = SymbolTables::within(module);
         let mut scans: Vec<Scan> = Vec::new();
         let mut level = vec![module.id()];
         while !level.is_empty() {
@@ -83,23 +86,16 @@ impl CallGraph {
             .map(|scan| scan.op)
             .zip((0..).map(NodeId))
             .collect();
-        let node = |Scan {
-                        op,
-                        calls,
-                        mentions,
-                        size,
-                        ..
-                    }: Scan| {
-            let site = |(op, target): (OpId, Option<OpId>)| CallSite {
-                op,
-                target: target.and_then(|target| ids.get(&target).copied()),
-            };
-            Node {
-                op,
-                calls: calls.into_iter().map(site).collect(),
-                mentions,
-                size,
-            }
+        let site = |(op, target, constant): Call| CallSite {
+            op,
+            target: target.and_then(|target| ids.get(&target).copied()),
+            constant,
+        };
+        let node = |scan: Scan| Node {
+            op: scan.op,
+            calls: scan.calls.into_iter().map(site).collect(),
+            mentions: scan.mentions,
+            size: scan.size,
         };
         let nodes: Vec<Node> = scans.into_iter().map(node).collect();
         let callees = |node: usize| nodes[node].calls.iter().filter_map(|call| call.target);

@@ -1,11 +1,18 @@
 //! Finds the calls and the names in one function.
 
+use std::cell::LazyCell;
+
 use implir_ir::traits::{CallOpInterface, CallableOpInterface, Callee};
 use implir_ir::{Attr, Name, Op, OpId, SymbolTables};
 
+use super::flow::{Origins, constant_op};
+
+/// A call, the function that it calls, and the constant that says so.
+pub(super) type Call = (OpId, Option<OpId>, Option<OpId>);
+
 pub(super) struct Scan {
     pub op: OpId,
-    pub calls: Vec<(OpId, Option<OpId>)>,
+    pub calls: Vec<Call>,
     pub mentions: Vec<Name>,
     pub nested: Vec<OpId>,
     pub size: u64,
@@ -19,6 +26,7 @@ pub(super) fn scan(function: Op<'_>, symbols: &SymbolTables) -> Scan {
         nested: vec![],
         size: 0,
     };
+    let origins = LazyCell::new(|| Origins::new(function));
     let mut walk = function.walk();
     while let Some(op) = walk.next() {
         scan.size += u64::from(op != function);
@@ -38,10 +46,12 @@ pub(super) fn scan(function: Op<'_>, symbols: &SymbolTables) -> Scan {
                 .has_trait::<CallableOpInterface>()
                 .then(|| target.id())
         };
+        let mut constant = None;
         let target = match call.target() {
-            Callee::Value(value) => value
-                .defining_op()
-                .and_then(|op| resolve(op, op.constant()?)),
+            Callee::Value(value) => {
+                constant = constant_op(value).or_else(|| origins.of(value));
+                constant.and_then(|op| resolve(op, op.constant()?))
+            }
             Callee::Symbol(reference) => resolve(op, reference).inspect(|_| {
                 let leaf = reference.as_symbol().map(|reference| reference.leaf());
                 if let Some(at) = scan.mentions[earlier..]
@@ -52,7 +62,7 @@ pub(super) fn scan(function: Op<'_>, symbols: &SymbolTables) -> Scan {
                 }
             }),
         };
-        scan.calls.push((op.id(), target));
+        scan.calls.push((op.id(), target, constant.map(Op::id)));
     }
     scan
 }

@@ -41,7 +41,7 @@ impl Convergence {
     /// counts only if it is a declaration: where there is a body, the body decides.
     pub fn new(module: Op<'_>) -> Self {
         let mut this = Convergence {
-            symbols: Some(SymbolTables::new(module.ir())),
+            symbols: Some(SymbolTables::within(module)),
             free: HashSet::new(),
         };
         let mut callers: HashMap<OpId, Vec<OpId>> = HashMap::new();

@@ -3,6 +3,7 @@
 use implir_ir::prelude::*;
 use smallvec::SmallVec;
 
+use crate::pass::require_symbol_table;
 use crate::{Pass, PassContext};
 
 /// Erases the symbols that are not public and that no live op, attribute or type names.
@@ -24,11 +25,7 @@ impl Pass for SymbolDce {
 
     fn run(&self, ir: &mut Ir, op: OpId, _: &mut PassContext) -> Result {
         let root = ir.op(op);
-        if !root.has_trait::<SymbolTable>() {
-            return Err(root.error(
-                "was scheduled to run under SymbolDCE, but does not define a symbol table",
-            ));
-        }
+        require_symbol_table(self, root)?;
         let mut liveness = Liveness {
             root,
             named: HashSet::new(),

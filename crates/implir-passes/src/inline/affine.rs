@@ -1,11 +1,14 @@
 //! Keeping affine dimensions and symbols valid. The rule itself is the dialect's.
 
 use implir_ir::traits::{
-    AffineOperandsRef, AffineScope, CallOpInterface, Derivation, Role, RoleChecker,
+    AffineOperands, AffineOperandsRef, AffineScope, CallOpInterface, Derivation, Role, RoleChecker,
 };
-use implir_ir::{HashSet, Loc, Op, Region, Value, ValueId, Values};
+use implir_ir::{HashMap, HashSet, Loc, Op, Region, RegionId, Value, ValueId, Values};
 
 use super::reason::{Reason, Refusal};
+
+/// One checker for each scope of a caller, so that a chain of values is followed only once.
+pub(super) type RoleCheckers<'a> = HashMap<Option<RegionId>, RoleChecker<'a>>;
 
 /// What a function's affine ops need once it is no longer their scope.
 pub(super) struct AffineNeeds {
@@ -90,9 +93,17 @@ impl AffineNeeds {
     }
 
     /// Checks a call whose callee would not stand at the top of a scope.
-    pub fn check_nested(&self, call: Op<'_>, arguments: Values<'_>) -> Option<Refusal> {
+    pub fn check_nested<'a>(
+        &self,
+        call: Op<'a>,
+        arguments: Values<'a>,
+        checkers: &mut RoleCheckers<'a>,
+    ) -> Option<Refusal> {
         let (loc, role) = self.pinned.or_else(|| {
-            let mut checker = RoleChecker::new(call.affine_scope(), self.derivation);
+            let scope = call.affine_scope();
+            let checker = checkers
+                .entry(scope.map(Region::id))
+                .or_insert_with(|| RoleChecker::new(scope, self.derivation));
             let (value, role) = self
                 .passed(arguments)
                 .find(|(value, role)| !checker.fills(*value, *role))?;
@@ -127,7 +138,7 @@ pub(super) fn check_results(call: Op<'_>) -> Option<Refusal> {
             .flat_map(Value::users)
             .filter(|user| seen.insert(user.id()))
         {
-            if user.has_trait::<implir_ir::traits::AffineOperands>() {
+            if user.has_trait::<AffineOperands>() {
                 return Some(Reason::AffineRole(Role::Symbol).at(user.loc()));
             } else if user.is_pure() {
                 pending.push(user);

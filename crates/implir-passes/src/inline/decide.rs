@@ -1,15 +1,18 @@
 //! Deciding every call of a module, callees first. Nothing is changed.
 
+use std::cell::LazyCell;
+
 use implir_analysis::calls::{CallGraph, NodeId};
 use implir_ir::traits::{CallOpInterface, CallOpInterfaceRef};
 use implir_ir::{HashMap, Ir, Op, OpId, RegionId, share_out};
 
 use super::InlineOptions;
+use super::affine::RoleCheckers;
 use super::reason::{Reason, Refusal};
 use super::rules::Case;
 use super::scopes::{Lent, Wrap};
 use super::site::{Site, sites_of};
-use super::stack::{StackCheck, scope_of};
+use super::stack::{StackCheck, reachable_indirectly, scope_of};
 use super::summary::{Summary, body_of};
 
 /// A call that may be inlined, for a [`Policy`] to accept or decline.
@@ -76,6 +79,7 @@ impl Decisions {
         let (summaries, sites): (Vec<Summary>, Vec<Vec<Site>>) = studies.into_iter().unzip();
         let accepted = HashMap::with_capacity(sites.iter().map(Vec::len).sum());
         let lent = Lent::new(ir.context());
+        let reentered = reachable_indirectly(ir, &graph);
         let mut decisions = Decisions {
             graph,
             summaries,
@@ -85,7 +89,15 @@ impl Decisions {
         };
         for position in 0..nodes.len() {
             let node = decisions.graph.bottom_up()[position];
-            decisions.decide(ir, node, &sites[node.index()], options, policy);
+            let may_reenter = reentered[node.index()] && !options.must_finish;
+            decisions.decide(
+                ir,
+                node,
+                &sites[node.index()],
+                may_reenter,
+                options.wrap,
+                policy,
+            );
         }
         decisions
     }
@@ -95,7 +107,8 @@ impl Decisions {
         ir: &Ir,
         node: NodeId,
         sites: &[Site],
-        options: InlineOptions,
+        may_reenter: bool,
+        may_wrap: bool,
         policy: &mut dyn Policy,
     ) {
         if sites.is_empty() {
@@ -116,11 +129,17 @@ impl Decisions {
                 .is_none_or(|t| summaries[t.index()].reaches_unknown)
         });
         let caller_may_recurse =
-            (caller.reaches_unknown && !options.must_finish) || !graph.cycle_of(node).is_empty();
+            (caller.reaches_unknown && may_reenter) || !graph.cycle_of(node).is_empty();
         let caller_depth = function.ancestors().count() + 1;
         let mut caller_size = graph[node].size;
         let mut blocks_added = HashMap::<RegionId, u64>::new();
-        let mut stack = StackCheck::default();
+        let (mut stack, mut roles) = (StackCheck::default(), RoleCheckers::default());
+        let targets = LazyCell::new(|| {
+            let known = calls
+                .iter()
+                .filter_map(|call| Some((call.op, call.target?)));
+            known.collect::<HashMap<_, _>>()
+        });
 
         for (site, call) in sites.iter().zip(calls) {
             let op = ir
@@ -138,25 +157,17 @@ impl Decisions {
                     target,
                     callee,
                     lent: *lent,
-                    may_wrap: options.wrap,
+                    may_wrap,
                     caller_depth,
                     caller_may_recurse,
                     blocks_added: blocks_added.get(&region).copied().unwrap_or(0),
                 };
-                let wrap = case.judge(|| {
-                    let targets = once_cell::unsync::Lazy::new(|| {
-                        calls
-                            .iter()
-                            .map(|call| (call.op, call.target))
-                            .collect::<HashMap<_, _>>()
-                    });
-                    stack.hazard(*op, scope_of(*op, function), |other| {
-                        let target = targets.get(&other.id()).copied().flatten();
-                        target.is_some_and(|t| {
-                            body_of(ir.op(graph[t].op)).is_some() && summaries[t.index()].is_leaf()
-                        })
-                    })
-                })?;
+                let is_leaf = |other: Op<'_>| {
+                    let target = targets.get(&other.id());
+                    target.is_some_and(|target| summaries[target.index()].is_leaf())
+                };
+                let hazard = || stack.hazard(*op, scope_of(*op, function), is_leaf);
+                let wrap = case.judge(hazard, &mut roles)?;
                 let candidate = Candidate {
                     call: *op,
                     callee: ir.op(graph[target].op),

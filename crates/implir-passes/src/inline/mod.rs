@@ -26,17 +26,19 @@ pub use pass::{ExplainInline, Inline};
 pub use reason::{Reason, Refusal, StackHazard, add_refusals, explain};
 pub use scopes::Wrap;
 
-use implir_analysis::calls::{CallGraph, NodeId};
-use implir_ir::traits::{CallOpInterface, CallableOpInterface, Callee};
+use implir_analysis::calls::CallGraph;
+use implir_ir::traits::{CallOpInterface, CallableOpInterface};
 use implir_ir::{Builder, Diagnostic, Ir, Loc, Op, OpId, Result, Visibility};
 
+use crate::growth::default_budget;
 use decide::Decisions;
 use schedule::{Budget, Schedule};
 
-/// The growth that is allowed however small the input is.
-const LEAST_BUDGET: u64 = 500_000;
-/// The growth that is allowed per op of the input.
-const BUDGET_PER_OP: u64 = 20;
+/// How many ops the rounds may look at in all, per op of the budget. A function that is handed
+/// itself yields a new call in every round, and this ends it long before the budget would.
+const VISITS_PER_BUDGET: u64 = 50;
+/// What a round costs however small the module is, in ops looked at.
+const VISITS_PER_ROUND: u64 = 2_000;
 
 /// How to inline.
 #[derive(Clone, Copy, Default, Debug)]
@@ -57,10 +59,7 @@ pub struct InlineOptions {
 
 impl InlineOptions {
     fn budget_for(&self, graph: &CallGraph) -> Budget {
-        let default = || {
-            LEAST_BUDGET.max(BUDGET_PER_OP * graph.ids().map(|node| graph[node].size).sum::<u64>())
-        };
-        Budget::new(self.budget.unwrap_or_else(default))
+        Budget::new(self.budget.unwrap_or(default_budget(size_of(graph))))
     }
 
     fn admits(&self, candidate: Candidate<'_>) -> bool {
@@ -81,13 +80,15 @@ pub struct Inliner<'p> {
     /// What is left. Several runs share it.
     budget: Option<Budget>,
     over_budget: Option<Loc>,
+    /// How many ops further rounds of this run may look at.
+    visits: Option<u64>,
 }
 
 /// What one round did.
 struct Round {
     changed: bool,
     leaves_calls: bool,
-    /// Whether it may have made a target known, or left a function that nothing names.
+    /// Whether it may have made a target known or a refused call acceptable, or left a function that nothing names.
     opens_more: bool,
 }
 
@@ -102,6 +103,7 @@ impl<'p> Inliner<'p> {
             policy: None,
             budget: None,
             over_budget: None,
+            visits: None,
         }
     }
 
@@ -168,6 +170,7 @@ impl<'p> Inliner<'p> {
             clean_up(ir, &helpers)?;
         }
         let mut changed = false;
+        self.visits = None;
         for number in 0..self.options.max_rounds.unwrap_or(u32::MAX).max(1) {
             let round = self.round(ir, module);
             changed |= round.changed;
@@ -204,6 +207,13 @@ impl<'p> Inliner<'p> {
         let mut budget = self
             .budget
             .unwrap_or_else(|| self.options.budget_for(&graph));
+        let size = size_of(&graph);
+        let allowed = || VISITS_PER_BUDGET.saturating_mul(default_budget(size).max(budget.left()));
+        let visits = self.visits.unwrap_or_else(allowed);
+        self.visits = Some(visits.saturating_sub(size + VISITS_PER_ROUND));
+        if visits == 0 {
+            budget = Budget::new(0);
+        }
         let decisions = self.decide(ir, graph);
         let schedule = Schedule::for_module(ir, &decisions, &mut budget);
         self.budget = Some(budget);
@@ -212,10 +222,20 @@ impl<'p> Inliner<'p> {
             .or(schedule.over_budget.map(|call| ir.op(call).loc()));
         let gives_up = self.options.must_finish && schedule.over_budget.is_some();
         let edited = !gives_up && schedule.apply(ir);
+        // What replaces a call's result may be an affine symbol, and a larger caller admits more.
+        let may_change = |refusal: &Refusal| match refusal.reason {
+            Reason::AffineRole(_) => true,
+            Reason::Policy => self.options.threshold.is_some(),
+            _ => false,
+        };
         Round {
             changed: made_static || edited,
             leaves_calls: schedule.leaves_calls(),
             opens_more: schedule.keeps_named
+                || decisions
+                    .refused
+                    .values()
+                    .any(|all| all.iter().all(may_change))
                 || decisions
                     .summaries
                     .iter()
@@ -224,24 +244,19 @@ impl<'p> Inliner<'p> {
     }
 }
 
+fn size_of(graph: &CallGraph) -> u64 {
+    graph.ids().map(|node| graph[node].size).sum()
+}
+
 /// Turns dynamic calls of constant functions into static calls, and says whether there were any.
 fn make_calls_static(ir: &mut Ir, graph: &CallGraph) -> bool {
     let mut changed = false;
-    let with_constants = graph
-        .ids()
-        .filter(|node: &NodeId| !graph[*node].mentions.is_empty());
-    for call in with_constants
-        .flat_map(|node| &graph[node].calls)
-        .filter(|call| call.target.is_some())
-    {
-        let Some(op) = ir.op(call.op).interface::<CallOpInterface>() else {
+    for call in graph.ids().flat_map(|node| &graph[node].calls) {
+        let Some(constant) = call.constant.filter(|_| call.target.is_some()) else {
             continue;
         };
-        let Callee::Value(callee) = op.target() else {
-            continue;
-        };
-        let Some((constant, function)) = callee.defining_op().map(Op::id).zip(callee.constant())
-        else {
+        let op = ir.op(call.op).interface::<CallOpInterface>();
+        let Some((op, function)) = op.zip(ir.op(constant).constant()) else {
             continue;
         };
         let build = op.methods().build_static;

@@ -3,6 +3,8 @@
 use implir_ir::{Diagnostic, Ir, OpId, Result};
 
 use super::{InlineOptions, Inliner};
+use crate::growth::BUDGET_HELP;
+use crate::pass::require_symbol_table;
 use crate::{Options, Pass, PassContext, Pipeline};
 
 /// The [setting](crate::PassManager::set) that makes [`Inline`] say why each remaining call remains.
@@ -39,6 +41,10 @@ impl Pass for Inline {
         "Inline calls, and erase private functions that nothing names"
     }
 
+    fn title(&self) -> &'static str {
+        "Inliner"
+    }
+
     fn options(&mut self, options: &mut Options<'_>) {
         let InlineOptions {
             wrap,
@@ -52,27 +58,23 @@ impl Pass for Inline {
         options
             .add(
                 "wrap",
-                "put a callee in a scope op where only that makes inlining legal",
+                "Put a callee in a scope op where only that makes inlining legal",
                 wrap,
             )
-            .add(
-                "budget",
-                "the most ops to create (default: 500000, or 20 times the input)",
-                budget,
-            )
+            .add("budget", BUDGET_HELP, budget)
             .add(
                 "max-iterations",
-                "the most rounds of inlining (default: no limit)",
+                "The most rounds of inlining (default: as many as it takes)",
                 max_rounds,
             )
             .add(
                 "inlining-threshold",
-                "inline callees of at most this percentage of the caller's size",
+                "Inline callees of at most this percentage of the caller's size",
                 &mut percent,
             )
             .pipeline(
                 "default-pipeline",
-                "the passes to run on each function (default: canonicalize)",
+                "The passes to run on each function (default: canonicalize)",
                 &mut self.pipeline,
             );
         *threshold = u32::try_from(percent)
@@ -85,6 +87,7 @@ impl Pass for Inline {
     }
 
     fn run(&self, ir: &mut Ir, op: OpId, cx: &mut PassContext) -> Result {
+        require_symbol_table(self, ir.op(op))?;
         let mut inliner = Inliner::new(self.options);
         let mut clean_up =
             |ir: &mut Ir, functions: &[OpId]| cx.run_pipeline(ir, &self.pipeline, functions);

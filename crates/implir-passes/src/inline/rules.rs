@@ -8,19 +8,19 @@ use implir_ir::traits::{
 };
 use implir_ir::{Op, Type};
 
-use super::affine::check_results;
+use super::affine::{RoleCheckers, check_results};
 use super::reason::{NAMED_MEMBERS, Reason, Refusal, StackHazard};
 use super::scopes::{Lent, Wrap};
 use super::site::Site;
 use super::summary::Summary;
 
 /// A call with a known target, and all that is known of both ends.
-pub(super) struct Case<'a> {
-    pub graph: &'a CallGraph,
+pub(super) struct Case<'a, 'd> {
+    pub graph: &'d CallGraph,
     pub call: CallOpInterfaceRef<'a>,
     pub site: Site,
     pub target: NodeId,
-    pub callee: &'a Summary,
+    pub callee: &'d Summary,
     pub lent: Lent,
     pub may_wrap: bool,
     /// How many regions are around the body of the caller.
@@ -30,11 +30,12 @@ pub(super) struct Case<'a> {
     pub blocks_added: u64,
 }
 
-impl Case<'_> {
+impl<'a> Case<'a, '_> {
     /// How to inline the call, or all that forbids it. `stack_hazard` is asked only if needed.
     pub fn judge(
         &self,
         stack_hazard: impl FnOnce() -> Option<StackHazard>,
+        roles: &mut RoleCheckers<'a>,
     ) -> Result<Wrap, Vec<Refusal>> {
         let function = self.call.ir().op(self.graph[self.target].op);
         let parameters = self.parameters(function).map_err(|refusal| vec![refusal])?;
@@ -44,7 +45,7 @@ impl Case<'_> {
         refusals.extend(self.surroundings(function));
         let wrap = self.wrap(stack_hazard, &mut refusals);
         refusals.extend(self.moved_ops(wrap));
-        refusals.extend(self.affine(wrap));
+        refusals.extend(self.affine(wrap, roles));
         if self.caller_depth + self.site.depth + wrap.count() + self.callee.depth
             >= MAX_REGION_DEPTH
         {
@@ -223,7 +224,7 @@ impl Case<'_> {
         })
     }
 
-    fn affine(&self, wrap: Wrap) -> Option<Refusal> {
+    fn affine(&self, wrap: Wrap, roles: &mut RoleCheckers<'a>) -> Option<Refusal> {
         let needs = self.callee.affine.as_ref().filter(|_| {
             wrap.count() > 0
                 || !self
@@ -231,8 +232,8 @@ impl Case<'_> {
                     .parent_op()
                     .is_some_and(|parent| parent.has_trait::<AffineScope>())
         });
-        let inside =
-            needs.and_then(|needs| needs.check_nested(*self.call, self.call.call_arguments()));
+        let inside = needs
+            .and_then(|needs| needs.check_nested(*self.call, self.call.call_arguments(), roles));
         inside.or_else(|| check_results(*self.call))
     }
 }

@@ -1,12 +1,14 @@
 //! Keeping stack allocations as short-lived as they were.
 
+use implir_analysis::calls::{CallGraph, NodeId};
 use implir_ir::traits::{
     AutomaticAllocationScope, CallOpInterface, EffectKind, LoopLikeOpInterface,
     MemoryEffectOpInterface, RegionBranchOpInterface, StackAlloc,
 };
-use implir_ir::{Block, Dominance, HashMap, Op, OpId};
+use implir_ir::{Block, Dominance, HashMap, HashSet, Ir, Name, Op, OpId, Visibility};
 
 use super::reason::StackHazard;
+use super::summary::body_of;
 
 pub(super) fn allocates_on_stack(op: Op<'_>) -> bool {
     op.has_trait::<StackAlloc>()
@@ -26,6 +28,36 @@ pub(super) fn scope_of<'a>(call: Op<'a>, caller: Op<'a>) -> Op<'a> {
     call.ancestors()
         .find(|op| *op == caller || frees_stack(*op))
         .unwrap_or(caller)
+}
+
+/// Per node, whether a call of an unknown function may lead to it. That starts at a function whose
+/// address is taken, or at one that code outside the module may hand a function to.
+pub(super) fn reachable_indirectly(ir: &Ir, graph: &CallGraph) -> Vec<bool> {
+    let mut reached = vec![false; graph.ids().len()];
+    let mut calls = graph.ids().flat_map(|node| &graph[node].calls);
+    if calls.all(|call| call.target.is_some()) {
+        return reached;
+    }
+    let mentions = graph.ids().flat_map(|node| &graph[node].mentions);
+    let named: HashSet<Name> = mentions.copied().collect();
+    let is_start = |node: &NodeId| {
+        let function = ir.op(graph[*node].op);
+        let mut parameters = body_of(function)
+            .into_iter()
+            .flat_map(|body| body.arguments().types());
+        function
+            .symbol_name()
+            .is_none_or(|name| named.contains(&name))
+            || (function.visibility() != Visibility::Private
+                && parameters.any(|ty| ty.as_function().is_some()))
+    };
+    let mut pending: Vec<NodeId> = graph.ids().skip(1).filter(is_start).collect();
+    while let Some(node) = pending.pop() {
+        if !std::mem::replace(&mut reached[node.index()], true) {
+            pending.extend(graph[node].calls.iter().filter_map(|call| call.target));
+        }
+    }
+    reached
 }
 
 /// Decides whether memory that a call freed on return may instead live until its scope ends.

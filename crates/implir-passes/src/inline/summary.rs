@@ -168,9 +168,9 @@ impl Summary {
             .get_or_insert_with(|| Box::new(reason.at(op.loc())));
     }
 
-    /// Whether it leaves nothing behind that takes stack memory.
+    /// Whether it has a body, and leaves nothing behind that takes stack memory.
     pub fn is_leaf(&self) -> bool {
-        !self.has_calls && self.allocation.is_none()
+        self.parameters.is_some() && !self.has_calls && self.allocation.is_none()
     }
 }
 

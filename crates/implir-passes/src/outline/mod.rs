@@ -9,6 +9,7 @@ use implir_analysis::Convergence;
 use implir_ir::prelude::*;
 
 use crate::behaviour::module_convergence;
+use crate::pass::require_symbol_table;
 use crate::{Need, Options, Pass, PassContext};
 
 /// The attribute that marks an op for [`Outline`]. A string names the new function.
@@ -44,6 +45,7 @@ impl Pass for Outline {
     }
 
     fn run(&self, ir: &mut Ir, op: OpId, cx: &mut PassContext) -> Result {
+        require_symbol_table(self, ir.op(op))?;
         let marked = ir
             .op(op)
             .walk_post_order()
@@ -52,7 +54,7 @@ impl Pass for Outline {
         if marked.is_empty() {
             return Ok(());
         }
-        let mut outliner = Outliner::with(ir, module_convergence(cx));
+        let mut outliner = Outliner::with(ir.op(op), module_convergence(cx));
         let by_region = |op: Op<'_>| self.regions && op.has_regions();
         // Inner ops come first, so that each op is copied once.
         for op in marked {
@@ -103,12 +105,12 @@ pub struct Outliner {
 impl Outliner {
     /// An outliner for a module that nothing else changes while it is in use.
     pub fn new(ir: &Ir) -> Self {
-        Outliner::with(ir, Arc::new(Convergence::new(ir.module())))
+        Outliner::with(ir.module(), Arc::new(Convergence::new(ir.module())))
     }
 
-    fn with(ir: &Ir, convergence: Arc<Convergence>) -> Self {
+    fn with(module: Op<'_>, convergence: Arc<Convergence>) -> Self {
         Outliner {
-            symbols: SymbolTables::new(ir),
+            symbols: SymbolTables::within(module),
             convergence,
             suffixes: HashMap::new(),
             calls: HashMap::new(),

@@ -18,7 +18,7 @@ pub trait Analysis: Any + Send + Sync {
 
 impl Analysis for SymbolTables {
     fn compute(op: Op<'_>) -> Self {
-        SymbolTables::new(op.ir())
+        SymbolTables::within(op)
     }
 }
 

@@ -13,7 +13,8 @@ pub use options::{OptionValue, Options};
 pub use pipeline::{Anchor, Pipeline};
 pub use registry::{PassInfo, Registry};
 
-use implir_ir::{Context, Diagnostic, DialectDef, Ir, Loc, OpId, Result};
+use implir_ir::traits::SymbolTable;
+use implir_ir::{Context, Diagnostic, DialectDef, Ir, Loc, Op, OpId, Result};
 
 /// What [`Pass::run`] is given, and may edit.
 ///
@@ -113,6 +114,18 @@ pub trait Pass: Send + Sync + 'static {
             .and_then(|path| path.rsplit("::").next())
             .unwrap_or(path)
     }
+}
+
+/// For a pass that adds or erases symbols, which must not reach outside the op that it runs on.
+pub(crate) fn require_symbol_table(pass: &impl Pass, op: Op<'_>) -> Result {
+    if op.has_trait::<SymbolTable>() {
+        return Ok(());
+    }
+    let error = op.error(format_args!(
+        "was scheduled to run under {}, but does not define a symbol table",
+        pass.title()
+    ));
+    Err(error.help(format_args!("run '{}' on the module", pass.name())))
 }
 
 /// An error in a pipeline or its options, which has no place in the IR.

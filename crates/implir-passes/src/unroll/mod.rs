@@ -12,14 +12,11 @@ use implir_analysis::Convergence;
 use implir_ir::prelude::*;
 
 use crate::behaviour::module_convergence;
+use crate::growth::{BUDGET_HELP, default_budget};
 use crate::{Greedy, Need, Options, Pass, PassContext, Patterns};
 use copy::whole_trip_count;
 pub(crate) use copy::{count_at, counted};
 pub(crate) use cost::Sizes;
-
-/// The default budget is the larger of this many ops and [`BUDGET_RATIO`] times the input.
-const BUDGET_OPS: u64 = 500_000;
-const BUDGET_RATIO: u64 = 20;
 
 /// Unrolls every loop whose number of iterations is known, or each innermost loop by a factor.
 #[derive(Clone, Copy, Default, Debug)]
@@ -46,11 +43,7 @@ impl Pass for Unroll {
                 "Iterations to put in one; a second loop runs the rest",
                 &mut self.factor,
             )
-            .add(
-                "budget",
-                "The most ops to create (default: 500000, or 20 times the input)",
-                &mut self.budget,
-            );
+            .add("budget", BUDGET_HELP, &mut self.budget);
     }
 
     fn needs(&self, _: &Context) -> Vec<Need> {
@@ -61,7 +54,7 @@ impl Pass for Unroll {
     }
 
     fn run(&self, ir: &mut Ir, op: OpId, cx: &mut PassContext) -> Result {
-        let default = || BUDGET_OPS.max(BUDGET_RATIO * ir.op(op).walk().count() as u64);
+        let default = || default_budget(ir.op(op).walk().count() as u64);
         let budget = self.budget.unwrap_or_else(default);
         let refused = match self.factor {
             None => unroll_all(ir, op, budget),

@@ -15,6 +15,7 @@ mod guards;
 mod outline;
 mod pass;
 mod rewrite;
+mod stack;
 mod unroll;
 
 pub use bind::Bind;

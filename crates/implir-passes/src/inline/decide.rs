@@ -132,6 +132,7 @@ impl Decisions {
             (caller.reaches_unknown && may_reenter) || !graph.cycle_of(node).is_empty();
         let caller_depth = function.ancestors().count() + 1;
         let mut caller_size = graph[node].size;
+        let mut frame_growth = 0u64;
         let mut blocks_added = HashMap::<RegionId, u64>::new();
         let (mut stack, mut roles) = (StackCheck::default(), RoleCheckers::default());
         let targets = LazyCell::new(|| {
@@ -147,9 +148,20 @@ impl Decisions {
                 .interface::<CallOpInterface>()
                 .expect("the graph holds calls");
             let region = op.parent_region().expect("a call is in a region").id();
+            let bytes = call
+                .target
+                .map_or(0, |target| summaries[target.index()].frame_bytes);
+            let bytes = stack.frame_share(*op, function, bytes);
             let unknown = || vec![Reason::UnknownTarget.at(op.loc())];
             let verdict = call.target.ok_or_else(unknown).and_then(|target| {
                 let callee = &summaries[target.index()];
+                let is_leaf = |other: Op<'_>| {
+                    let target = targets.get(&other.id());
+                    target.is_some_and(|target| summaries[target.index()].is_leaf())
+                };
+                let overfills_frame = bytes > 0
+                    && !stack.has_room(function, frame_growth.saturating_add(bytes))
+                    && stack.hazard(*op, function, is_leaf).is_some();
                 let case = Case {
                     graph,
                     call: op,
@@ -160,14 +172,13 @@ impl Decisions {
                     may_wrap,
                     caller_depth,
                     caller_may_recurse,
+                    overfills_frame,
                     blocks_added: blocks_added.get(&region).copied().unwrap_or(0),
                 };
-                let is_leaf = |other: Op<'_>| {
-                    let target = targets.get(&other.id());
-                    target.is_some_and(|target| summaries[target.index()].is_leaf())
-                };
-                let hazard = || stack.hazard(*op, scope_of(*op, function), is_leaf);
-                let wrap = case.judge(hazard, &mut roles)?;
+                let wrap = case.judge(
+                    || stack.hazard(*op, scope_of(*op, function), is_leaf),
+                    &mut roles,
+                )?;
                 let candidate = Candidate {
                     call: *op,
                     callee: ir.op(graph[target].op),
@@ -186,6 +197,7 @@ impl Decisions {
                 Ok(choice) => {
                     let callee = &summaries[choice.callee.index()];
                     caller_size = caller_size.saturating_add(callee.ops).saturating_sub(1);
+                    frame_growth = frame_growth.saturating_add(bytes);
                     if choice.wrap.count() == 0 && callee.added_blocks > 0 {
                         let added = blocks_added.entry(region).or_default();
                         *added = added.saturating_add(callee.added_blocks);
@@ -200,6 +212,7 @@ impl Decisions {
                 }
             }
         }
+        caller.frame_bytes = caller.frame_bytes.saturating_add(frame_growth);
         // Otherwise a doubling tree of calls over an empty leaf would take forever to emit nothing.
         caller.collapses =
             caller.calls > 0 && caller.ops <= own_ops && caller.calls <= COLLAPSED_CALLS * own_ops;

@@ -127,6 +127,8 @@ pub enum StackHazard {
     OtherUsers,
     /// The caller may recurse, and would hold it in every frame.
     Recursion,
+    /// It has a large fixed size, so it would join the caller's frame even from inside a scope.
+    FrameSize,
     /// Nothing around the call frees stack memory.
     NoScope,
 }
@@ -151,7 +153,9 @@ impl Reason {
             Reason::BlockLimit { .. } | Reason::GraphRegion { .. } => {
                 "pass --inline=wrap=true to inline it inside a scope op, such as scf.execute_region"
             }
-            Reason::StackLifetime(hazard) if *hazard != StackHazard::Recursion => {
+            Reason::StackLifetime(
+                StackHazard::Loop | StackHazard::OtherUsers | StackHazard::NoScope,
+            ) => {
                 "pass --inline=wrap=true to inline it inside a scope op, such as memref.alloca_scope"
             }
             Reason::Unregistered { .. } => {
@@ -240,6 +244,8 @@ impl Reason {
                     StackHazard::OtherUsers => "stay alive beside other calls or allocations",
                     StackHazard::Recursion =>
                         "stay alive in every frame of a caller that may recurse",
+                    StackHazard::FrameSize =>
+                        "make the frame of the caller too large, since no scope frees one of fixed size",
                     StackHazard::NoScope => "never be freed",
                 }
             ),

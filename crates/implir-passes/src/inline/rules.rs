@@ -26,6 +26,8 @@ pub(super) struct Case<'a, 'd> {
     /// How many regions are around the body of the caller.
     pub caller_depth: usize,
     pub caller_may_recurse: bool,
+    /// Whether the callee would add too much to a frame that outlives the call.
+    pub overfills_frame: bool,
     /// The blocks that earlier calls add to the region of this one.
     pub blocks_added: u64,
 }
@@ -135,6 +137,8 @@ impl<'a> Case<'a, '_> {
         // LLVM hoists a fixed-size allocation into the frame, even out of a scope.
         if let Some(loc) = self.callee.allocation.filter(|_| self.caller_may_recurse) {
             refusals.push(Reason::StackLifetime(StackHazard::Recursion).at(loc));
+        } else if let Some(loc) = self.callee.allocation.filter(|_| self.overfills_frame) {
+            refusals.push(Reason::StackLifetime(StackHazard::FrameSize).at(loc));
         } else if let Some(loc) = self.callee.frame_allocation
             && let Some(hazard) = stack_hazard()
         {

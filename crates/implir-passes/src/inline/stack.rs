@@ -1,27 +1,14 @@
 //! Keeping stack allocations as short-lived as they were.
 
 use implir_analysis::calls::{CallGraph, NodeId};
-use implir_ir::traits::{
-    AutomaticAllocationScope, CallOpInterface, EffectKind, LoopLikeOpInterface,
-    MemoryEffectOpInterface, RegionBranchOpInterface, StackAlloc,
+use implir_ir::traits::{CallOpInterface, LoopLikeOpInterface, RegionBranchOpInterface};
+use implir_ir::{
+    Block, BlockId, Dominance, HashMap, HashSet, Ir, Name, Op, OpId, RegionId, Visibility,
 };
-use implir_ir::{Block, Dominance, HashMap, HashSet, Ir, Name, Op, OpId, Visibility};
 
 use super::reason::StackHazard;
 use super::summary::body_of;
-
-pub(super) fn allocates_on_stack(op: Op<'_>) -> bool {
-    op.has_trait::<StackAlloc>()
-        || (op.has_trait::<MemoryEffectOpInterface>()
-            && op
-                .own_effects()
-                .is_some_and(|all| all.iter().any(|e| e.kind == EffectKind::AllocateOnStack)))
-}
-
-/// MLIR frees nothing per iteration, so a loop never counts, whatever it declares.
-pub(super) fn frees_stack(op: Op<'_>) -> bool {
-    op.has_trait::<AutomaticAllocationScope>() && !op.has_trait::<LoopLikeOpInterface>()
-}
+use crate::stack::{FRAME_GROWTH, allocates_on_stack, fixed_bytes, frees_stack};
 
 /// The op that frees what is allocated at `call`.
 pub(super) fn scope_of<'a>(call: Op<'a>, caller: Op<'a>) -> Op<'a> {
@@ -66,6 +53,11 @@ pub(super) fn reachable_indirectly(ir: &Ir, graph: &CallGraph) -> Vec<bool> {
 pub(super) struct StackCheck {
     /// Per scope, whether more than one call in it takes stack memory.
     crowded: HashMap<OpId, bool>,
+    /// Per region, the blocks that lie on a loop of branches.
+    cyclic: HashMap<RegionId, HashSet<BlockId>>,
+    dominance: Dominance,
+    /// The bytes in the frame that scopes only seem to free.
+    scoped_bytes: Option<u64>,
 }
 
 impl StackCheck {
@@ -79,11 +71,6 @@ impl StackCheck {
         if scope.parent_op().is_none() {
             return Some(StackHazard::NoScope);
         }
-        let path = || {
-            std::iter::once(call)
-                .chain(call.ancestors())
-                .take_while(|op| *op != scope)
-        };
         let repeats = |op: Op<'_>| {
             op.parent_region().is_some_and(|region| {
                 let parent = region.parent_op();
@@ -92,7 +79,7 @@ impl StackCheck {
                         && region.runs_at_most_once())
             })
         };
-        if path().any(repeats) {
+        if path(call, scope).any(repeats) || self.is_on_cycle(call, scope) {
             return Some(StackHazard::Loop);
         }
         let takes_stack = |op: &Op<'_>| {
@@ -102,22 +89,71 @@ impl StackCheck {
         if *crowded.or_insert_with(|| scope.walk().filter(takes_stack).nth(1).is_some()) {
             return Some(StackHazard::OtherUsers);
         }
-        let mut dominance = Dominance::default();
-        let mut is_on_cycle = |block: Block<'_>| {
-            !block.is_entry()
-                && dominance
-                    .cfg(block.region())
-                    .cycles()
-                    .concat()
-                    .contains(&block.id())
-        };
-        if path().filter_map(Op::parent_block).any(&mut is_on_cycle) {
-            return Some(StackHazard::Loop);
-        }
         // What is allocated ahead of the call was alive during the call already.
         let mut allocations = scope.walk().filter(|op| allocates_on_stack(*op));
         allocations
-            .any(|op| !dominance.op_dominates(op, call))
+            .any(|op| !self.dominance.op_dominates(op, call))
             .then_some(StackHazard::OtherUsers)
     }
+
+    /// How many of the `bytes` that `op` allocates may end up in the frame of `function`.
+    pub fn frame_share(&mut self, op: Op<'_>, function: Op<'_>, bytes: u64) -> u64 {
+        if bytes == 0 || self.is_in_loop(op, function) {
+            0
+        } else {
+            bytes
+        }
+    }
+
+    /// Whether the frame may grow by `bytes`. What earlier rounds have added counts too.
+    pub fn has_room(&mut self, function: Op<'_>, bytes: u64) -> bool {
+        let earlier = self.scoped_bytes.unwrap_or_else(|| {
+            let scoped = function
+                .walk()
+                .filter(|op| allocates_on_stack(*op) && scope_of(*op, function) != function);
+            scoped
+                .map(|op| self.frame_share(op, function, fixed_bytes(op)))
+                .fold(0, u64::saturating_add)
+        });
+        self.scoped_bytes = Some(earlier);
+        earlier.saturating_add(bytes) <= FRAME_GROWTH
+    }
+
+    fn is_in_loop(&mut self, call: Op<'_>, function: Op<'_>) -> bool {
+        let repeats = |op: Op<'_>| {
+            let looping = op.interface::<LoopLikeOpInterface>();
+            looping.is_some_and(|op| {
+                let trips = op.counted().and_then(|counted| counted.trip_count());
+                trips.is_none_or(|trips| trips > 1)
+            })
+        };
+        path(call, function).any(repeats) || self.is_on_cycle(call, function)
+    }
+
+    fn is_on_cycle(&mut self, call: Op<'_>, scope: Op<'_>) -> bool {
+        let blocks = path(call, scope).filter_map(Op::parent_block);
+        blocks
+            .filter(|block| !block.is_entry())
+            .any(|block: Block<'_>| {
+                let region = block.region();
+                let find = || {
+                    self.dominance
+                        .cfg(region)
+                        .cycles()
+                        .into_iter()
+                        .flatten()
+                        .collect()
+                };
+                self.cyclic
+                    .entry(region.id())
+                    .or_insert_with(find)
+                    .contains(&block.id())
+            })
+    }
+}
+
+/// `call` and the ops around it inside `scope`.
+fn path<'a>(call: Op<'a>, scope: Op<'a>) -> impl Iterator<Item = Op<'a>> {
+    let around = std::iter::once(call).chain(call.ancestors());
+    around.take_while(move |op| *op != scope)
 }

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::affine::AffineNeeds;
 use super::reason::{Reason, Refusal};
-use super::stack::{allocates_on_stack, frees_stack};
+use crate::stack::{allocates_on_stack, fixed_bytes, frees_stack};
 
 #[derive(Default)]
 pub(super) struct Summary {
@@ -40,6 +40,8 @@ pub(super) struct Summary {
     pub frame_allocation: Option<Loc>,
     /// Any stack allocation.
     pub allocation: Option<Loc>,
+    /// The bytes of fixed-size stack allocations that may end up in its frame.
+    pub frame_bytes: u64,
     pub has_effects: bool,
     pub has_calls: bool,
     /// Whether it can reach a call whose target is not known.
@@ -105,6 +107,7 @@ impl Summary {
             }
             if allocates_on_stack(op) {
                 self.allocation.get_or_insert(op.loc());
+                self.frame_bytes = self.frame_bytes.saturating_add(fixed_bytes(op));
                 if !nesting.in_stack_scope {
                     self.frame_allocation.get_or_insert(op.loc());
                 }

@@ -2,6 +2,8 @@
 
 use implir_ir::prelude::*;
 
+use crate::stack::frees_stack;
+
 /// A run of ops, or all the blocks of a region.
 pub(super) struct Piece {
     /// The outermost ops. The terminators of a region's blocks are among them.
@@ -171,7 +173,7 @@ fn check_order(ops: &[Op<'_>]) -> Result {
 fn check_stack(outermost: Op<'_>, inside: &HashSet<OpId>) -> Result {
     let mut walk = outermost.walk();
     while let Some(op) = walk.next() {
-        if op.has_trait::<AutomaticAllocationScope>() && !op.has_trait::<LoopLikeOpInterface>() {
+        if frees_stack(op) {
             walk.skip_regions();
         }
         let on_stack: Vec<Option<Value<'_>>> = match op.own_effects() {

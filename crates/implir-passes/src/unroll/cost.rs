@@ -3,14 +3,17 @@
 use implir_ir::prelude::*;
 
 use super::copy::whole_trip_count;
+use crate::stack::{FRAME_GROWTH, allocates_on_stack, fixed_bytes};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Size {
     /// The ops in an op's regions.
     now: u64,
     /// How many they will be once the loops directly among them, and so on inwards, are unrolled.
     /// Loops under a condition are left out, since folding may erase them.
     unrolled: u64,
+    /// The bytes of fixed-size stack allocations that there will be then.
+    stack_bytes: u64,
 }
 
 #[derive(Default)]
@@ -35,6 +38,11 @@ impl Sizes {
         fits
     }
 
+    /// Whether the copies of a loop's stack allocations would make the frame too large.
+    pub fn overfills_frame(&mut self, op: Op<'_>, trips: u64) -> bool {
+        trips > 1 && self.inside(op).stack_bytes.saturating_mul(trips) > FRAME_GROWTH
+    }
+
     /// How many ops the regions of `op` hold.
     pub fn now(&mut self, op: Op<'_>) -> u64 {
         self.inside(op).now
@@ -42,10 +50,7 @@ impl Sizes {
 
     /// The terminator is counted, and stands for the constant that each copy needs.
     fn inside(&mut self, op: Op<'_>) -> Size {
-        let mut size = Size {
-            now: 0,
-            unrolled: 0,
-        };
+        let mut size = Size::default();
         if !op.has_regions() {
             return size;
         } else if let Some(known) = self.0.get(&op.id()) {
@@ -53,8 +58,13 @@ impl Sizes {
         }
         for op in op.regions().iter().flat_map(Region::ops) {
             let inner = grow_stack(|| self.inside(op));
-            let unrolled =
-                whole_trip_count(op).map_or(0, |trips| inner.unrolled.saturating_mul(trips));
+            let trips = whole_trip_count(op);
+            let unrolled = trips.map_or(0, |trips| inner.unrolled.saturating_mul(trips));
+            let bytes = match allocates_on_stack(op) {
+                true => fixed_bytes(op),
+                false => inner.stack_bytes.saturating_mul(trips.unwrap_or(1)),
+            };
+            size.stack_bytes = size.stack_bytes.saturating_add(bytes);
             size.now += 1 + inner.now;
             size.unrolled = size.unrolled.saturating_add(unrolled.max(1 + inner.now));
         }

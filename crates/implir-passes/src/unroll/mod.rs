@@ -57,7 +57,7 @@ impl Pass for Unroll {
         let default = || default_budget(ir.op(op).walk().count() as u64);
         let budget = self.budget.unwrap_or_else(default);
         let refused = match self.factor {
-            None => unroll_all(ir, op, budget),
+            None => unroll_all(ir, op, budget, cx),
             Some(factor) => unroll_innermost(ir, op, factor.get(), budget, &module_convergence(cx)),
         };
         if let Some(loc) = refused {
@@ -73,7 +73,7 @@ impl Pass for Unroll {
 
 /// Outer loops go first, since their counts may decide the bounds of inner ones.
 /// Returns the place of the first loop that was too large.
-fn unroll_all(ir: &mut Ir, root: OpId, mut budget: u64) -> Option<Loc> {
+fn unroll_all(ir: &mut Ir, root: OpId, mut budget: u64, cx: &mut PassContext) -> Option<Loc> {
     let (mut sizes, mut refused) = (Sizes::default(), None);
     let mut pending: Vec<BlockId> = blocks_of(ir.op(root)).collect();
     pending.reverse();
@@ -83,7 +83,10 @@ fn unroll_all(ir: &mut Ir, root: OpId, mut budget: u64) -> Option<Loc> {
         while let Some(op) = next {
             let (view, previous) = (ir.op(op), ir.op(op).previous().map(Op::id));
             if let Some(trips) = whole_trip_count(view) {
-                if sizes.spend(view, trips, &mut budget) {
+                if sizes.overfills_frame(view, trips) {
+                    let message = "this loop is not unrolled: the copies of its stack allocations would make the frame too large";
+                    cx.emit(Diagnostic::warning(view.loc(), message));
+                } else if sizes.spend(view, trips, &mut budget) {
                     if unroll_whole(ir, op) {
                         next = previous
                             .map_or_else(|| ir.block(block).first(), |op| ir.op(op).next())

@@ -174,6 +174,65 @@ fn a_value_that_uses_itself_in_a_dead_block_is_copied_so() {
 }
 
 #[test]
+fn dead_blocks_take_calls_unless_their_values_run_backwards() {
+    let id = "func.func private @id(%x: i64) -> i64 { return %x : i64 }";
+    let calls_left = |first: &str| {
+        let body = format!(
+            "return
+             ^a: %p = func.call @id({first}) : (i64) -> i64 cf.br ^b
+             ^b: %q = func.call @id(%p) : (i64) -> i64"
+        );
+        opt(&[PLAIN], &caller(id, "id", &body))
+            .matches("call @")
+            .count()
+    };
+    assert_eq!((calls_left("%x"), calls_left("%q")), (0, 2));
+}
+
+#[test]
+fn large_allocations_of_fixed_size_do_not_pile_up_in_a_frame() {
+    let large = "func.func private @large(%x: i64) -> i64 {
+      %cells = memref.alloca() : memref<16384xi64>
+      %i = arith.index_cast %x : i64 to index
+      %y = memref.load %cells[%i] : memref<16384xi64>
+      memref.store %y, %cells[%i] : memref<16384xi64>
+      return %y : i64 }";
+    let row = "%a = CALL %b = CALL %d = CALL %e = CALL";
+    let scoped = "memref.alloca_scope { %r = CALL } ".repeat(4);
+    let looped = format!("scf.for %i = %n to %n step %n {{ {row} }}").replacen("%n", "%z", 1);
+    let looped = format!("%z = arith.constant 0 : index {looped}");
+    for (body, left) in [(row, 2), (&scoped, 2), (&looped, 0)] {
+        for flag in [WRAP, "--inline=wrap=true"] {
+            let output = opt(&[flag], &caller(large, "large", body));
+            assert_eq!(output.matches("call @").count(), left, "{output}");
+        }
+    }
+    let huge = large.replace("16384", "1000000");
+    assert!(reason(&caller(&huge, "large", "%r = CALL"), false).is_none());
+    assert!(matches!(
+        reason(&caller(&huge, "large", row), true),
+        Some(Reason::StackLifetime(StackHazard::FrameSize))
+    ));
+}
+
+#[test]
+fn an_unknown_call_is_recursion_only_where_it_can_lead_back() {
+    let verdict = |named: &str| {
+        let body = format!(
+            "%g = func.call @get() {{x.names = @{named}}} : () -> (() -> ())
+             func.call_indirect %g() : () -> () %r = CALL"
+        );
+        let callees = format!("{SCRATCH} func.func private @get() -> (() -> ())");
+        reason(&caller(&callees, "scratch", &body), true)
+    };
+    assert!(verdict("get").is_none());
+    assert!(matches!(
+        verdict("f"),
+        Some(Reason::StackLifetime(StackHazard::Recursion))
+    ));
+}
+
+#[test]
 fn stack_memory_never_lives_longer() {
     let hazard = |body: &str, wrap: bool| match reason(&caller(SCRATCH, "scratch", body), wrap) {
         Some(Reason::StackLifetime(hazard)) => Some(hazard),
@@ -344,6 +403,84 @@ fn each_round_makes_more_targets_known() {
         "module {\n  func.func @f() {\n    return\n  }\n}\n\n"
     );
     assert!(opt(&["--inline=max-iterations=2 default-pipeline="], text).contains("call_indirect"));
+}
+
+#[test]
+fn a_target_is_followed_through_branches_and_regions() {
+    let calls_left = |other: &str, body: &str| {
+        let text = format!(
+            "func.func private @a() {{ return }}
+             func.func private @b() {{ return }}
+             func.func private @get(%c: i1) -> (() -> ()) {{
+               cf.cond_br %c, ^one, ^other
+             ^one: %f = constant @a : () -> () return %f : () -> ()
+             ^other: %g = constant @{other} : () -> () return %g : () -> () }}
+             func.func @f(%c: i1, %n: index) {{ {body} return }}"
+        );
+        let text = text.replace("GET", "func.call @get(%c) : (i1) -> (() -> ())");
+        calls(&parse(&opt(&[WRAP], &text))).len()
+    };
+    for body in [
+        "%f = GET func.call_indirect %f() : () -> ()",
+        "scf.if %c { %f = GET func.call_indirect %f() : () -> () }",
+        "%f = constant @a : () -> ()
+         %r = scf.for %i = %n to %n step %n iter_args(%g = %f) -> (() -> ()) {
+           func.call_indirect %g() : () -> ()
+           %h = GET scf.yield %h : () -> () }",
+    ] {
+        assert_eq!(
+            (calls_left("a", body), calls_left("b", body)),
+            (0, 1),
+            "{body}"
+        );
+    }
+}
+
+#[test]
+fn a_call_is_tried_again_once_its_argument_is_an_affine_dimension() {
+    let text = "
+      func.func private @next(%i: index) -> index {
+        %j = affine.apply affine_map<(i) -> (i + 1)>(%i) return %j : index }
+      func.func private @read(%m: memref<8xi8>, %i: index) { %v = affine.load %m[%i] : memref<8xi8> return }
+      func.func @f(%m: memref<8xi8>) {
+        affine.for %i = 0 to 4 {
+          %j = func.call @next(%i) : (index) -> index
+          func.call @read(%m, %j) : (memref<8xi8>, index) -> ()
+        }
+        return
+      }";
+    assert!(!opt(&[PLAIN], text).contains("call"));
+}
+
+#[test]
+fn a_function_that_is_handed_itself_ends_the_rounds() {
+    let text = "
+      func.func private @again(%p: i64) {
+        %f = builtin.unrealized_conversion_cast %p : i64 to (i64) -> ()
+        call_indirect %f(%p) : (i64) -> () return }
+      func.func @f() {
+        %f = constant @again : (i64) -> ()
+        %p = builtin.unrealized_conversion_cast %f : (i64) -> () to i64
+        call @again(%p) : (i64) -> () return }";
+    let result = run(&["--inline"], text);
+    assert!(
+        result.succeeded && result.errors.contains("growth budget"),
+        "{}",
+        result.errors
+    );
+}
+
+#[test]
+fn passes_that_add_or_erase_functions_need_a_symbol_table() {
+    for pass in ["inline", "outline", "symbol-dce"] {
+        let pipeline = format!("builtin.module(func.func({pass}))");
+        let result = run(&["-p", &pipeline], SCRATCH);
+        assert!(
+            !result.succeeded && result.errors.contains("does not define a symbol table"),
+            "{}",
+            result.errors
+        );
+    }
 }
 
 #[test]

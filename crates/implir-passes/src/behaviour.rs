@@ -18,6 +18,14 @@ pub(crate) fn module_convergence(cx: &PassContext) -> Arc<Convergence> {
     cx.module_analysis().unwrap_or_default()
 }
 
+/// Knows no function, so takes every call to be convergent.
+static UNRESOLVED: LazyLock<Convergence> = LazyLock::new(Convergence::default);
+
+/// Whether `op` itself may be convergent, for code that has no analysis of the module.
+pub(crate) fn may_converge(op: Op<'_>) -> bool {
+    UNRESOLVED.may_be_convergent_itself(op)
+}
+
 /// What a pass that moves only effect-free ops needs. Callees matter only if a call can be one.
 pub(crate) fn needs_of_code_motion(context: &Context) -> Vec<Need> {
     let may_move = |kind: &OpKind| {
@@ -125,7 +133,6 @@ impl Behaviours {
                 Some(op) => op.may_speculate(),
                 None => op.has_trait::<RecursivelySpeculatable>(),
             };
-        static UNRESOLVED: LazyLock<Convergence> = LazyLock::new(Convergence::default);
         let converges = self
             .convergence
             .as_deref()

@@ -93,3 +93,32 @@ func.func @f(%n: index) {
   }
   return
 }
+// -----
+// A step too long to multiply leaves all iterations to the second loop.
+// RUN: --unroll=factor=4
+// THEN: arith.constant 31 : i8
+// THEN: arith.minui %arg2
+// THEN: arith.select
+// COUNT 2: scf.for
+func.func private @use(i8)
+func.func @f(%lower: i8, %upper: i8, %step: i8) {
+  scf.for %i = %lower to %upper step %step : i8 {
+    func.call @use(%i) : (i8) -> ()
+  }
+  return
+}
+// -----
+// Copies of a large stack allocation would all join the frame.
+// RUN: --unroll
+// WARNS: would make the frame too large
+// COUNT 1: memref.alloca()
+func.func private @use(memref<1024xi64>)
+func.func @f() {
+  affine.for %i = 0 to 2000 {
+    memref.alloca_scope {
+      %cells = memref.alloca() : memref<1024xi64>
+      func.call @use(%cells) : (memref<1024xi64>) -> ()
+    }
+  }
+  return
+}

@@ -3,7 +3,10 @@
 use implir_ir::prelude::*;
 
 use super::ForOp;
-use crate::arith::{self, AddIOp, CeilDivUIOp, MaxSIOp, MaxUIOp, MulIOp, RemUIOp, SubIOp};
+use crate::arith::{
+    self, AddIOp, CeilDivUIOp, CmpIOp, CmpIPredicate, MaxSIOp, MaxUIOp, MinUIOp, MulIOp, RemUIOp,
+    SelectOp, SubIOp,
+};
 
 const LOWER: usize = 0;
 const UPPER: usize = 1;
@@ -46,11 +49,17 @@ pub(super) fn regroup(
         b.constant(Some(kind), Attr::int(ty, number), ty)
             .expect("arith makes integers")
     };
+    // A step whose multiple would overflow is cut short, and then the second loop does all the work.
+    let short_step = known_step.is_none().then(|| {
+        let largest = i64::MAX >> (64 - if ty.is_index() { 32 } else { width });
+        let limit = constant(b, (largest / factor).max(1));
+        MinUIOp::build(b, step, limit)
+    });
     let steps = |b: &mut Builder<'_>, count: i64| match known_step {
         Some(step) => constant(b, step * count),
         None => {
             let count = constant(b, count);
-            MulIOp::build(b, step, count)
+            MulIOp::build(b, short_step.unwrap_or(step), count)
         }
     };
     if let Some(rest) = rest {
@@ -67,7 +76,11 @@ pub(super) fn regroup(
                 let left_over = RemUIOp::build(b, trips, factor);
                 let grouped = SubIOp::build(b, trips, left_over);
                 let length = MulIOp::build(b, grouped, step);
-                AddIOp::build(b, lower, length)
+                let split = AddIOp::build(b, lower, length);
+                short_step.map_or(split, |short| {
+                    let fits = CmpIOp::build(b, short, step, CmpIPredicate::Eq);
+                    SelectOp::build(b, fits, split, lower)
+                })
             });
         b.set_operand(op, UPPER, split);
         b.set_operand(rest, LOWER, split);

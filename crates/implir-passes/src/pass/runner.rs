@@ -97,7 +97,7 @@ impl<'a> Runner<'a> {
         }
         for pass in group {
             let (start, module) = (Instant::now(), ir.module().id());
-            let revision = ir.revision(module);
+            let revision = self.watch.verify_each.then(|| ir.revision(module));
             for &anchor in anchors {
                 let is_due = |op: Op<'_>| {
                     pass.scope() == Scope::Whole
@@ -107,7 +107,7 @@ impl<'a> Runner<'a> {
                     pass.run(ir, anchor, self.cx)?;
                 }
             }
-            if self.watch.verify_each && ir.revision(module) != revision {
+            if revision.is_some_and(|before| ir.revision(module) != before) {
                 ir.verify().map_err(|error| blame(error, pass))?;
             }
             self.record(pass, start.elapsed());

@@ -3,6 +3,7 @@
 use implir_ir::prelude::*;
 
 use super::dead_blocks::may_lose_blocks;
+use crate::behaviour::may_converge;
 
 /// A branch whose edge is decided, or whose edges are all the same, becomes a jump.
 pub(super) fn take_decided_branch(b: &mut Builder<'_>, op: OpId) -> bool {
@@ -45,7 +46,7 @@ pub(super) fn take_decided_branch(b: &mut Builder<'_>, op: OpId) -> bool {
 
 /// Whether all that a branch does is to choose an edge.
 fn is_plain(branch: Op<'_>) -> bool {
-    branch.is_memory_effect_free() && !branch.has_trait::<Convergent>() && !branch.has_regions()
+    branch.is_memory_effect_free() && !may_converge(branch) && !branch.has_regions()
 }
 
 /// A block that only one jump leads to joins the block of that jump.

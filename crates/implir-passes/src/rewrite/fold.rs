@@ -4,6 +4,7 @@ use implir_ir::prelude::*;
 use smallvec::SmallVec;
 
 use super::constants::ConstantPool;
+use crate::behaviour::may_converge;
 
 /// Replaces `op` if it folds, or puts its operands in canonical order. Says whether it did either.
 #[inline]
@@ -40,7 +41,7 @@ fn by_traits(op: Op<'_>) -> Option<Value<'_>> {
     let inner = || {
         let inner = op.operand(0).defining_op()?;
         // In different blocks, two convergent ops may be run by different threads.
-        if op.has_trait::<Convergent>() && inner.parent_block() != op.parent_block() {
+        if inner.parent_block() != op.parent_block() && may_converge(op) {
             return None;
         }
         (inner.kind().id() == op.kind().id() && inner.properties() == op.properties())

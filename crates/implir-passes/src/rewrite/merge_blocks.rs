@@ -2,9 +2,9 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
-use implir_analysis::Convergence;
 use implir_ir::prelude::*;
 
+use crate::behaviour::may_converge;
 use crate::equivalence::{Matcher, hash_header, hasher};
 
 /// Leads the edges of each block that repeats an earlier one to that one, which leaves it unreachable.
@@ -47,14 +47,11 @@ pub(super) fn merge_identical_blocks(ir: &mut Ir, region: RegionId) -> bool {
 
 /// Threads that took different paths must not meet at a convergent op.
 fn may_merge(block: Block<'_>) -> bool {
-    let unresolved = Convergence::default();
     let is_local = |value: Value<'_>| value.users().all(|user| user.parent_block() == Some(block));
     block.arguments().iter().all(is_local)
-        && block.ops().all(|op| {
-            !op.has_regions()
-                && !unresolved.may_be_convergent(op)
-                && op.results().iter().all(is_local)
-        })
+        && block
+            .ops()
+            .all(|op| !op.has_regions() && !may_converge(op) && op.results().iter().all(is_local))
 }
 
 fn hash(block: Block<'_>) -> u64 {

@@ -1,7 +1,7 @@
-//! Patterns, the driver and unrolling, used as a library.
+//! Patterns and the driver, used as a library.
 
 use implir::dialects::arith::{AddIOp, MulIOp, SubIOp};
-use implir::passes::{Canonicalize, Greedy, Patterns, unroll_and_fold};
+use implir::passes::{Canonicalize, Greedy, Patterns};
 use implir::prelude::*;
 
 const SUM: &str = "func.func @f(%a: i32, %b: i32) -> i32 {
@@ -57,45 +57,4 @@ fn canonical_ir_is_reported_unchanged() {
     let module = ir.module().id();
     assert!(Canonicalize::default().apply(&mut ir, module));
     assert!(!Canonicalize::default().apply(&mut ir, module));
-}
-
-/// The first loop sums to 6, which bounds the second. That one's count bounds the third.
-const DEPENDENT: &str = "func.func private @g()
-func.func @f() {
-  %c0 = arith.constant 0 : index
-  %c1 = arith.constant 1 : index
-  %c4 = arith.constant 4 : index
-  %n = scf.for %i = %c0 to %c4 step %c1 iter_args(%s = %c0) -> index {
-    %t = arith.addi %s, %i : index
-    scf.yield %t : index
-  }
-  scf.for %i = %c0 to %n step %c1 {
-    %m = arith.addi %i, %c1 : index
-    scf.for %j = %c0 to %m step %c1 {
-      func.call @g() : () -> ()
-    }
-  }
-  return
-}";
-
-#[test]
-fn unrolling_and_folding_reach_a_fixed_point_within_the_budget() {
-    let (mut ir, function) = parse(DEPENDENT);
-    let (patterns, mut budget) = (Patterns::canonical(ir.context()), 1000);
-    assert!(unroll_and_fold(&mut ir, function, &patterns, &mut budget).unwrap());
-    assert_eq!(
-        ir.op(function).region(0).ops().count(),
-        (1..=6).sum::<usize>() + 1
-    );
-    assert!(budget < 1000);
-
-    let (mut ir, function) = parse(DEPENDENT);
-    let patterns = Patterns::canonical(ir.context());
-    assert_eq!(
-        unroll_and_fold(&mut ir, function, &patterns, &mut 20)
-            .unwrap_err()
-            .trips,
-        6
-    );
-    ir.verify().unwrap();
 }

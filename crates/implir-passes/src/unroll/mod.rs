@@ -13,7 +13,7 @@ use implir_ir::prelude::*;
 
 use crate::behaviour::module_convergence;
 use crate::growth::{BUDGET_HELP, default_budget};
-use crate::{Greedy, Need, Options, Pass, PassContext, Patterns};
+use crate::{Need, Options, Pass, PassContext};
 use copy::whole_trip_count;
 pub(crate) use copy::{count_at, counted};
 pub(crate) use cost::Sizes;
@@ -137,47 +137,4 @@ fn unroll_innermost(
         }
     }
     refused
-}
-
-/// A loop that [`unroll_and_fold`] left because it would have passed the budget.
-#[derive(Clone, Copy, Debug)]
-pub struct OverBudget {
-    /// Where the loop is.
-    pub loc: Loc,
-    /// Its number of iterations.
-    pub trips: u64,
-}
-
-/// Applies `patterns` and unrolls loops wholly until neither changes anything, so that the results
-/// of one loop can decide the bounds of the next. `op` is a function, or is treated as by
-/// [`Greedy::run`]. The ops created are taken from `budget`. Says whether anything changed.
-///
-/// # Errors
-/// At the first loop that is known to pass the budget, before copying it. The IR is left valid.
-pub fn unroll_and_fold(
-    ir: &mut Ir,
-    op: OpId,
-    patterns: &Patterns,
-    budget: &mut u64,
-) -> Result<bool, OverBudget> {
-    let mut greedy = Greedy::default();
-    greedy.config.max_iterations = usize::MAX;
-    // Bodies are simplified once, before they are copied many times.
-    let simplified = greedy.run(ir, op, patterns);
-    let mut refused = None;
-    let unrolled = greedy.run_expanding(ir, op, patterns, &mut |ir, op| {
-        let view = ir.op(op);
-        let Some(trips) = whole_trip_count(view).filter(|_| refused.is_none()) else {
-            return false;
-        };
-        if !Sizes::default().spend(view, trips, budget) {
-            refused = Some(OverBudget {
-                loc: view.loc(),
-                trips,
-            });
-            return false;
-        }
-        unroll_whole(ir, op)
-    });
-    refused.map_or(Ok(simplified || unrolled), Err)
 }

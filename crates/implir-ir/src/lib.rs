@@ -52,6 +52,7 @@ pub use text::*;
 pub use threads::*;
 pub use trait_table::*;
 pub use types::*;
+pub use verify::SymbolUsers;
 
 /// Everything that a dialect or a pass needs, in one `use`.
 pub mod prelude {

@@ -99,7 +99,7 @@ pub struct SymbolTables {
 
 fn symbols_of(table: Op<'_>) -> Table {
     let ops = table.regions().iter().flat_map(|region| region.ops());
-    let mut symbols = Table::default();
+    let mut symbols = Table::with_capacity(ops.clone().count());
     for op in ops {
         if let Some(name) = op.symbol_name() {
             symbols.entry(name).or_insert(op.id());

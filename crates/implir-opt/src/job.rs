@@ -122,8 +122,7 @@ impl<'a> Job<'a> {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Result<Ir> {
         let start = Instant::now();
-        let mut ir = source.parse_unverified(part)?;
-        ir.verify()?;
+        let mut ir = source.parse(part)?;
         self.parsing += start.elapsed();
         let result = self.passes.run(&mut ir);
         diagnostics.extend(self.passes.take_diagnostics());

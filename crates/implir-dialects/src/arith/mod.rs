@@ -126,7 +126,6 @@ dialect! {
         results { result: AnyType = value }
         format "attr-dict $value"
         verify constant::verify
-        fold |op, _| Some(op.value().into())
         result_names constant::name
     }
 

@@ -299,10 +299,17 @@ impl Attr {
 
     /// `@root::@nested`.
     pub fn nested_symbol(root: Name, nested: &[Name]) -> Attr {
-        Self::new(AttrKind::Symbol(SymbolRef {
-            root,
-            nested: nested.into(),
-        }))
+        let make = || {
+            Self::new(AttrKind::Symbol(SymbolRef {
+                root,
+                nested: nested.into(),
+            }))
+        };
+        if nested.is_empty() {
+            root.symbol(make)
+        } else {
+            make()
+        }
     }
 
     /// `affine_map<map>`.

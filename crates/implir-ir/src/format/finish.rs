@@ -152,7 +152,9 @@ impl Reader<'_> {
                 let message = format!("expects one type for '{}', but has {count}", field.name);
                 return Err(self.error(message));
             }
-            self.state.results.extend_from_slice(types(index));
+            types(index)
+                .iter()
+                .for_each(|ty| self.state.results.push(*ty));
         }
         if let Some(slot) = self.kind.result_segments_slot() {
             let sizes = (0..def.results.len()).map(|index| types(index).len());

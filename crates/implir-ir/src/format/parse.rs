@@ -82,7 +82,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn variable(
         &mut self,
         p: &mut OpParser<'_, '_>,

@@ -198,7 +198,15 @@ impl<'a> Op<'a> {
     }
 
     /// Which operands belong to the declared operand field number `field`.
+    #[inline]
     pub fn operand_range(self, field: usize) -> Range<usize> {
+        if self.def().operands.len() == 1 && self.kind.operand_segments_slot().is_none() {
+            return 0..self.data().operands.len as usize;
+        }
+        self.shared_operand_range(field)
+    }
+
+    fn shared_operand_range(self, field: usize) -> Range<usize> {
         let sizes = self.segment_sizes(self.kind.operand_segments_slot());
         let arities = self.def().operands.iter().map(|field| field.arity);
         field_range(arities, sizes, self.data().operands.len as usize, field)

@@ -46,7 +46,7 @@ fn has_distinct_symbols(op: Op<'_>) -> Result {
     if op.region(0).len() != 1 {
         return Err(op.error("Operations with a 'SymbolTable' must have exactly one block"));
     }
-    let mut seen = HashMap::new();
+    let mut seen = HashMap::with_capacity(op.region(0).ops().count());
     for symbol in op.region(0).ops() {
         if let Some(name) = symbol.symbol_name()
             && let Some(earlier) = seen.insert(name, symbol.loc())

@@ -18,8 +18,10 @@ struct Open {
     is_graph: bool,
 }
 
-pub(super) struct Verifier<'s> {
-    symbols: &'s SymbolTables,
+pub(crate) struct Verifier<'s> {
+    /// Without tables, the ops that use symbols are only listed in `symbol_users`.
+    symbols: Option<&'s SymbolTables>,
+    pub symbol_users: Vec<OpId>,
     open: Vec<Open>,
     /// One more than the position in `open`.
     depth_of: IdMap<RegionId, u32>,
@@ -34,9 +36,10 @@ pub(super) struct Verifier<'s> {
 }
 
 impl<'s> Verifier<'s> {
-    pub fn new(symbols: &'s SymbolTables) -> Self {
+    pub fn new(symbols: Option<&'s SymbolTables>) -> Self {
         Verifier {
             symbols,
+            symbol_users: Vec::new(),
             open: Vec::new(),
             depth_of: IdMap::default(),
             hidden: 0,
@@ -51,6 +54,7 @@ impl<'s> Verifier<'s> {
     pub fn function(&mut self, function: Op<'_>) -> Result {
         self.open.clear();
         self.depth_of.clear();
+        self.symbol_users.clear();
         self.roles = KnownRoles::default();
         (self.hidden, self.misuse, self.in_function) = (0, None, true);
         self.signatures_pass = Signatures::with(|known| {
@@ -105,13 +109,12 @@ impl<'s> Verifier<'s> {
         def.hooks
             .verify_regions
             .map_or(Ok(()), |verify| verify(op))?;
-        match op.interface::<SymbolUserOpInterface>() {
-            // An unregistered op around it might be a symbol table, and then no name can be judged.
-            Some(user) if op.nearest_symbol_table().is_some() => {
-                user.verify_symbol_uses(self.symbols)
-            }
-            _ => Ok(()),
+        match self.symbols {
+            _ if !op.has_trait::<SymbolUserOpInterface>() => {}
+            Some(symbols) => symbol_uses(op, symbols)?,
+            None => self.symbol_users.push(op.id()),
         }
+        Ok(())
     }
 
     #[inline]
@@ -252,6 +255,14 @@ impl<'s> Verifier<'s> {
         } else {
             cfg.is_some_and(|cfg| cfg.dominates(home.id(), block.id()))
         }
+    }
+}
+
+pub(super) fn symbol_uses(op: Op<'_>, symbols: &SymbolTables) -> Result {
+    match op.interface::<SymbolUserOpInterface>() {
+        // An unregistered op around it might be a symbol table, and then no name can be judged.
+        Some(user) if op.nearest_symbol_table().is_some() => user.verify_symbol_uses(symbols),
+        _ => Ok(()),
     }
 }
 

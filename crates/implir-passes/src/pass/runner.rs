@@ -7,7 +7,7 @@ use std::io::Write;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use implir_ir::{Diagnostic, Ir, Op, OpId, PrintOptions, Result, SymbolTables};
+use implir_ir::{Diagnostic, Ir, Op, OpId, PrintOptions, Result, SymbolUsers};
 
 use super::pipeline::Step;
 use super::{Pass, PassContext, Pipeline, Scope, misuse};
@@ -36,6 +36,7 @@ struct Outcome {
     diagnostics: Vec<Diagnostic>,
     error: Option<Diagnostic>,
     times: Vec<Duration>,
+    symbol_users: SymbolUsers,
 }
 
 impl<'a> Runner<'a> {
@@ -127,22 +128,18 @@ impl<'a> Runner<'a> {
             .iter()
             .flat_map(|anchor| ir.op(*anchor).walk_outside_functions());
         let functions: Vec<OpId> = outer.filter(|op| op.owns_body()).map(Op::id).collect();
-        let symbols = self.watch.verify_each.then(|| SymbolTables::new(ir));
+        let verifies = self.watch.verify_each;
         let timed = self.watch.timings.is_some();
         let (settings, analyses) = (&self.cx.settings, &self.cx.module_analyses);
         let fork = || PassContext::fork(settings, analyses);
-        let outcomes = ir.for_each_isolated(&functions, fork, |cx, ir, function| {
+        let mut outcomes = ir.for_each_isolated(&functions, fork, |cx, ir, function| {
             let mut outcome = Outcome::default();
             let result = group.iter().try_for_each(|pass| {
                 let (start, revision) = (timed.then(Instant::now), ir.revision(function));
                 pass.run(ir, function, cx)?;
-                if let Some(symbols) = symbols
-                    .as_ref()
-                    .filter(|_| ir.revision(function) != revision)
-                {
-                    ir.op(function)
-                        .verify_function(symbols)
-                        .map_err(|error| blame(error, pass))?;
+                if verifies && ir.revision(function) != revision {
+                    let verified = ir.op(function).verify_function();
+                    outcome.symbol_users = verified.map_err(|error| blame(error, pass))?;
                 }
                 outcome.times.extend(start.map(|start| start.elapsed()));
                 Ok(())
@@ -157,11 +154,26 @@ impl<'a> Runner<'a> {
         if timed {
             self.share_time(group, &outcomes, start.elapsed());
         }
+        let users = outcomes
+            .iter_mut()
+            .map(|outcome| std::mem::take(&mut outcome.symbol_users));
+        let mut users: Vec<SymbolUsers> = users.collect();
         let errors = outcomes.into_iter().filter_map(|outcome| {
             self.cx.diagnostics.extend(outcome.diagnostics);
             outcome.error
         });
-        Diagnostic::join(errors)
+        Diagnostic::join(errors)?;
+        ir.verify_symbol_users(&mut users)
+            .map_err(|error| match group {
+                [pass] => blame(error, pass),
+                _ => {
+                    let names: Vec<&str> = group.iter().map(|pass| pass.name()).collect();
+                    error.note(format_args!(
+                        "the IR is invalid after the passes {}",
+                        names.join(", ")
+                    ))
+                }
+            })
     }
 
     /// Divides the wall time of fused passes by how long the threads spent in each.

@@ -236,13 +236,13 @@ impl<'s> Parser<'s> {
     }
 
     /// Takes the next token, which must be `punctuation`.
-    #[inline]
+    #[inline(always)]
     pub fn expect(&mut self, punctuation: &str) -> Result {
         self.expect_for(punctuation, "")
     }
 
     /// Like [`expect`](Self::expect). The error goes on with `purpose`, such as " in tuple type".
-    #[inline]
+    #[inline(always)]
     pub fn expect_for(&mut self, punctuation: &str, purpose: &str) -> Result {
         if self.eat(punctuation) {
             Ok(())

@@ -2,11 +2,16 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::names::Scopes;
 use super::{Argument, Current, OpParser};
 use crate::builtin::ModuleOp;
 use crate::ir::ROOT;
-use crate::{Context, Diagnostic, FileState, Ir, Loc, Origin, Parser, RegionId, Result};
+use crate::verify::Verifier;
+use crate::{
+    Context, Diagnostic, FileState, Ir, Loc, Origin, Parser, RegionId, Result, SymbolTables,
+};
 
 /// Below this many bytes, starting threads costs more than it saves.
 const PARALLEL_BYTES: usize = 64 << 10;
@@ -52,17 +57,38 @@ impl<'c> SourceFile<'c> {
         Loc::in_source(self.origin, offset)
     }
 
-    /// Parses a part of the text as a module, without verifying it.
-    pub fn parse_unverified(self, range: Range<usize>) -> Result<Ir> {
-        if range.len() >= PARALLEL_BYTES
-            && let Ok(ir) = self.parse_range(range.clone(), Some(Deferrals::default()))
-        {
-            return Ok(ir);
+    /// Parses and verifies a part of the text as a module.
+    pub fn parse(self, range: Range<usize>) -> Result<Ir> {
+        let (ir, is_verified) = self.parse_somehow(range, true)?;
+        if !is_verified {
+            ir.verify()?;
         }
-        self.parse_range(range, None)
+        Ok(ir)
     }
 
-    fn parse_range(self, range: Range<usize>, deferrals: Option<Deferrals>) -> Result<Ir> {
+    /// As [`parse`](Self::parse), without verifying.
+    pub fn parse_unverified(self, range: Range<usize>) -> Result<Ir> {
+        Ok(self.parse_somehow(range, false)?.0)
+    }
+
+    fn parse_somehow(self, range: Range<usize>, verifies: bool) -> Result<(Ir, bool)> {
+        if range.len() >= PARALLEL_BYTES
+            && let Ok(parsed) =
+                self.parse_range(range.clone(), Some(Deferrals::default()), verifies)
+        {
+            return Ok(parsed);
+        }
+        self.parse_range(range, None, false)
+    }
+
+    /// Also says whether the module is known to verify. Each function is checked as soon as it is read,
+    /// while it is still in the cache, and any fault is left for [`Ir::verify`] to report.
+    fn parse_range(
+        self,
+        range: Range<usize>,
+        deferrals: Option<Deferrals>,
+        verifies: bool,
+    ) -> Result<(Ir, bool)> {
         let file = FileState::default();
         let text = &self.text()[..range.end];
         let start =
@@ -85,28 +111,47 @@ impl<'c> SourceFile<'c> {
             .map(|deferrals| deferrals.jobs)
             .unwrap_or_default();
 
+        let first = ir.block(ir.module_block()).first();
+        if let Some(only) = first.filter(|op| op.next().is_none() && op.is::<ModuleOp>()) {
+            ir.promote_to_module(only.id());
+        }
+        let functions = verifies
+            .then(|| ir.module().verify_outer_fields().ok())
+            .flatten();
+
         let size = |job: &Job| job.text.len() / BYTES_PER_OP;
         let bodies: Vec<_> = jobs
             .iter()
             .map(|job| (job.region.body, size(job)))
             .collect();
-        let results = ir.for_each_body(&bodies, Scopes::default, |scopes, ir, job| {
-            let result =
-                OpParser::new(start(jobs[job].text.start), ir, scopes).deferred(&jobs[job]);
-            if result.is_err() {
-                *scopes = Scopes::default();
-            }
-            result
+        let scratch = || (Scopes::default(), Verifier::new(None));
+        let results = ir.for_each_body(&bodies, scratch, |(scopes, verifier), ir, job| {
+            let job = &jobs[job];
+            let parsed = OpParser::new(start(job.text.start), ir, scopes).deferred(job);
+            parsed.inspect_err(|_| *scopes = Scopes::default())?;
+            let function = functions
+                .is_some()
+                .then(|| ir.region(job.region).parent_op());
+            Ok(function.and_then(|function| verifier.all_but_symbols(function).ok()))
         });
-        results.into_iter().collect::<Result>()?;
-
+        let users: Vec<_> = results.into_iter().collect::<Result<_>>()?;
         ir.set_external_resources(file.take_external_resources());
 
-        let first = ir.block(ir.module_block()).first();
-        if let Some(only) = first.filter(|op| op.next().is_none() && op.is::<ModuleOp>()) {
-            ir.promote_to_module(only.id());
-        }
-        Ok(ir)
+        let users: Option<Vec<_>> = users.into_iter().collect();
+        let is_verified = functions
+            .zip(users)
+            .is_some_and(|(mut functions, mut users)| {
+                functions.retain(|function| {
+                    let body = ir.op(*function).region(0).id().body;
+                    bodies
+                        .binary_search_by_key(&body, |(body, _)| *body)
+                        .is_err()
+                });
+                let symbols = SymbolTables::new(&ir);
+                ir.check_symbol_users(&mut users, &symbols).is_ok()
+                    && ir.module().verify_rest(&mut functions, &symbols).is_ok()
+            });
+        Ok((ir, is_verified))
     }
 }
 
@@ -116,16 +161,14 @@ impl Ir {
     /// Unless the text is one `builtin.module`, its ops are put into one.
     pub fn parse(context: &Context, name: &str, text: impl Into<String>) -> Result<Ir> {
         let source = SourceFile::new(context, name, text.into())?;
-        let ir = source.parse_unverified(0..source.text().len())?;
-        ir.verify()?;
-        Ok(ir)
+        source.parse(0..source.text().len())
     }
 }
 
 /// A function's region that was skipped.
 struct Job {
     region: RegionId,
-    arguments: Box<[Argument]>,
+    arguments: SmallVec<[Argument; 2]>,
     text: Range<usize>,
     default_dialect: &'static str,
     depth: usize,

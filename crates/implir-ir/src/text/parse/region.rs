@@ -67,6 +67,9 @@ impl OpParser<'_, '_> {
 
     pub(super) fn leave_region(&mut self, mark: usize) -> Result {
         let names = self.scopes.leave(mark);
+        if names.values().all(|name| name.defined) {
+            return Ok(());
+        }
         let undefined = names.values().filter(|name| !name.defined);
         let mut undefined: Vec<usize> = undefined.map(|name| name.first_seen).collect();
         undefined.sort_unstable();

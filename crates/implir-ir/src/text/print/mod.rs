@@ -80,7 +80,7 @@ impl OpPrinter<'_> {
     }
 
     /// Writes items with commas between.
-    #[inline]
+    #[inline(always)]
     pub fn comma_separated<T>(
         &mut self,
         items: impl IntoIterator<Item = T>,

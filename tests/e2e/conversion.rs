@@ -236,6 +236,26 @@ fn a_failure_names_each_op_and_why() {
 }
 
 #[test]
+fn a_mark_on_a_dialect_covers_its_unregistered_ops() {
+    let mut ir = parse(
+        r#""old.a"() : () -> ()
+           "other.b"() : () -> ()"#,
+    );
+    let target = Target::default()
+        .others(Legality::Legal)
+        .dialect("old", Legality::Illegal);
+    let conversion = Conversion::new(ir.context(), &target, TypeConverter::default());
+    let outcome = partial(&mut ir, &conversion);
+    assert_eq!(
+        report(&ir, outcome),
+        [
+            "1: failed to legalize operation 'old.a'; the target marks the dialect 'old' as illegal; \
+          no pattern was added for it"
+        ]
+    );
+}
+
+#[test]
 fn blocks_behind_an_unknown_branch_are_not_converted() {
     let text = r#"func.func @f(%p: !p) {
         "other.br"(%p)[^a] : (!p) -> ()

@@ -122,7 +122,8 @@ fn an_affine_op_that_stays_keeps_its_dimensions() {
     );
     check_left(
         &[AFFINE],
-        r#"func.func @f(%i: index, %x: si32) {
+        r#"func.func @f(%i: index, %x: si32, %tag: memref<2x2xi32>) {
+             affine.dma_wait %tag[0], %i : memref<2x2xi32>
              %0 = affine.apply affine_map<(d0) -> (d0 mod -2)>(%i)
              %1 = affine.parallel (%j) = (0) to (4) reduce ("maxs") -> si32 { affine.yield %x : si32 }
              return
@@ -130,6 +131,7 @@ fn an_affine_op_that_stays_keeps_its_dimensions() {
         &[
             "divides by a number that is not positive",
             "reduction #0 on 'si32'",
+            "one subscript for each dimension",
         ],
     );
 }

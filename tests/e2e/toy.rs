@@ -130,7 +130,16 @@ fn verifiers_refuse() {
         ),
         (
             "toy.generic_call @main() : () -> ()",
-            "wrong number of arguments",
+            "arguments that its callee does not take",
+        ),
+        (
+            "toy.generic_call @main(%a, %a) : (tensor<2x3xf64>, tensor<2x3xf64>) -> ()",
+            "arguments that its callee does not take",
+        ),
+        (
+            "%0 = toy.generic_call @main(%a, %s)
+               : (tensor<2x3xf64>, !toy.struct<tensor<*xf64>>) -> tensor<*xf64>",
+            "results that its callee does not give",
         ),
         (
             "toy.return } toy.func @g() -> tensor<*xf64> {",

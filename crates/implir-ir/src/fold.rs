@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::traits::ConstantLike;
-use crate::{Attr, Op, Value, ValueId};
+use crate::{Attr, Op, Type, Value, ValueId};
 
 /// What one result of an op folds to.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -51,7 +51,8 @@ impl<T: Into<FoldResult>> FromIterator<T> for Folded {
 }
 
 impl Op<'_> {
-    /// The value of a [`ConstantLike`] op: what it folds to, or else its `value` attribute.
+    /// The value of a [`ConstantLike`] op: what it folds to, or else its `value` attribute
+    /// unless the result holds numbers of another type.
     #[inline]
     pub fn constant(self) -> Option<Attr> {
         if !self.has_trait::<ConstantLike>() {
@@ -66,13 +67,22 @@ impl Op<'_> {
     #[inline(never)]
     fn unusual_constant(self) -> Option<Attr> {
         match self.kind().def()?.hooks.fold {
-            None => self.attr("value"),
+            None => self
+                .attr("value")
+                .filter(|value| fits(*value, self.result(0).ty())),
             Some(fold) => match *fold(self, &[])? {
                 [FoldResult::Constant(constant)] => Some(constant),
                 _ => None,
             },
         }
     }
+}
+
+/// Only the op's dialect knows how it turns a number of one builtin type into one of another.
+fn fits(value: Attr, result: Type) -> bool {
+    let element = result.element_or_self();
+    let is_number = element.is_integer() || element.is_index() || element.is_float();
+    !is_number || value.ty().is_none_or(|ty| ty.element_or_self() == element)
 }
 
 impl Value<'_> {

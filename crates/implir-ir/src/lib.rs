@@ -30,6 +30,7 @@ mod text;
 mod threads;
 mod trait_table;
 mod types;
+mod upstream;
 mod verify;
 
 pub use affine::*;

@@ -99,6 +99,7 @@ fn command(name: &'static str, passes: &Registry) -> Command {
         )
         .arg(
             optional_value("verify-diagnostics", "all")
+                .value_name("MODE")
                 .value_parser(["all", "only-expected"])
                 .help("Succeed if the diagnostics are those that expected-* comments name"),
         )

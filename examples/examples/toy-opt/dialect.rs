@@ -100,6 +100,10 @@ fn compatible(a: Type, b: Type) -> bool {
     a == b || (are_tensors && (a.rank().is_none() || b.rank().is_none()))
 }
 
+fn all_compatible(values: Values, types: &[Type]) -> bool {
+    values.len() == types.len() && values.types().zip(types).all(|(a, b)| compatible(a, *b))
+}
+
 /// One type for all three values, or else a function type.
 fn parse_types(p: &mut OpParser) -> Result<(Type, Type, Type)> {
     let (at, ty) = (p.offset(), p.ty()?);
@@ -158,11 +162,9 @@ fn verify_return(op: ReturnOp) -> Result {
         .parent_op()
         .and_then(Op::interface::<FunctionOpInterface>);
     let wanted = function.map_or(&[][..], |function| &function.signature().results);
-    match (op.input(), wanted) {
-        (None, []) => Ok(()),
-        (Some(given), [wanted]) if compatible(given.ty(), *wanted) => Ok(()),
-        _ => Err(op.error("does not return what the enclosing function declares")),
-    }
+    all_compatible(op.operands(), wanted)
+        .then_some(())
+        .ok_or_else(|| op.error("does not return what the enclosing function declares"))
 }
 
 fn verify_transpose(op: TransposeOp) -> Result {
@@ -209,10 +211,16 @@ impl<'a> CallOpInterfaceImpl<'a> for GenericCallOp<'a> {
 impl<'a> SymbolUserOpInterfaceImpl<'a> for GenericCallOp<'a> {
     fn verify_symbol_uses(self, symbols: &SymbolTables) -> Result {
         let callee = symbols.lookup(self, self.callee());
-        match callee.and_then(Op::interface::<FunctionOpInterface>) {
-            Some(callee) if callee.signature().inputs.len() == self.inputs().len() => Ok(()),
-            Some(_) => Err(self.error("has the wrong number of arguments")),
-            None => Err(self.error("does not name a function")),
+        let callee = callee.and_then(Op::interface::<FunctionOpInterface>);
+        let wanted = callee
+            .ok_or_else(|| self.error("does not name a function"))?
+            .signature();
+        if !all_compatible(self.inputs(), &wanted.inputs) {
+            Err(self.error("has arguments that its callee does not take"))
+        } else if !all_compatible(self.results(), &wanted.results) {
+            Err(self.error("has results that its callee does not give"))
+        } else {
+            Ok(())
         }
     }
 }

@@ -59,7 +59,7 @@ impl Pass for InferShapes {
                 .and_then(|op| op.inferred_shape());
             let shape = shape.ok_or_else(|| {
                 op.error("has a shape that cannot be inferred")
-                    .help("run --inline --canonicalize first")
+                    .help("make generic functions private, and run --inline --canonicalize first")
             })?;
             ir.set_type(value, Type::tensor(&shape, Type::F64));
         }

@@ -62,6 +62,12 @@ def Kit_ConstantOp : Kit_Op<"constant", [Pure, ConstantLike]> {
   let assemblyFormat = "$value attr-dict";
 }
 
+def Kit_ConvertedOp : Kit_Op<"converted", [Pure, ConstantLike]> {
+  let arguments = (ins I64Attr:$value);
+  let results = (outs AnyInteger:$result);
+  let assemblyFormat = "$value attr-dict `:` type($result)";
+}
+
 def Kit_MixOp : Kit_Op<"mix", [Pure, Commutative, SameOperandsAndResultType, Kit_Shiny]> {
   let summary = "Mixes */ two \"numbers\"";
   let description = [{

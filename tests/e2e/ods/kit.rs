@@ -33,7 +33,7 @@ dialect! {
         depends [arith::DIALECT]
         opaque_types
         // C++ left out (kept as text): !kit.grid: its parser and printer
-        // C++ left out (rewrite pattern dropped): TwiceFancy at Kit.td:166
+        // C++ left out (rewrite pattern dropped): TwiceFancy at Kit.td:172
     }
 
     type BoxType "box" {
@@ -65,6 +65,12 @@ dialect! {
         results { result: I32 }
         attributes { value: I32Attr }
         format "$value attr-dict"
+    }
+
+    op ConvertedOp "converted" [Pure, ConstantLike, !MaybeConvergent] {
+        results { result: AnyInteger }
+        attributes { value: I64Attr }
+        format "$value attr-dict `:` type($result)"
     }
 
     /// Mixes */ two "numbers"

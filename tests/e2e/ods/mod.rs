@@ -163,6 +163,21 @@ fn passes_act_only_on_what_is_known() {
 }
 
 #[test]
+fn a_constant_that_cpp_must_convert_has_no_known_value() {
+    for (ty, casts_left) in [("i64", 0), ("i8", 1)] {
+        let input = format!(
+            "func.func @f() -> i128 {{
+               %0 = kit.converted 300 : {ty}
+               %1 = arith.extui %0 : {ty} to i128
+               return %1 : i128
+             }}"
+        );
+        let run = both(&["--canonicalize"], &input);
+        assert_eq!(count(&run, "arith.extui"), casts_left, "{}", run.output);
+    }
+}
+
+#[test]
 fn an_op_might_be_convergent_until_the_user_says_otherwise() {
     let input =
         function("%0 = kit.mix %i, %i : i32\nscf.if %c { kit.bless %0, %0, %g : i32, i32, <2x3> }");
@@ -225,7 +240,7 @@ fn one_summary_says_what_was_not_understood() {
     let formats = ods(DUMP).import().unwrap().report.formats();
     assert_eq!(
         (formats.total, formats.compiled, formats.running),
-        (14, 14, 13)
+        (15, 15, 14)
     );
 }
 

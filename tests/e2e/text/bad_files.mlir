@@ -177,3 +177,52 @@ func.func @f() {
   }
   return
 }
+
+// -----
+
+// expected-error @+1 {{custom op 'tensor' is unknown}}
+tensor<4xf32>
+
+// -----
+
+// expected-error @+1 {{invalid SSA name}}
+#map = affine_map<(i) -> (%)>
+
+// -----
+
+// expected-error @+1 {{unexpected character '.'}}
+func.func private @f(..)
+
+// -----
+
+"t.a"() {a = #test.blob<a>} : () -> ()
+// expected-error @+1 {{the resources of dialect 'test' cannot be kept}}
+{-# dialect_resources: {test: {a: "0x01000000"}} #-}
+
+// -----
+
+"t.scope"() ({
+  // expected-error @+1 {{requires an ancestor op with AutomaticAllocationScope trait}}
+  %0 = memref.alloca() : memref<f32>
+}) : () -> ()
+
+// -----
+
+"t.scope"() ({
+^bb0(%n: index):
+  // expected-error @+1 {{operand cannot be used as a symbol}}
+  affine.for %i = 0 to %n {}
+}) : () -> ()
+
+// -----
+
+affine.for %i = 0 to 4 {
+  %n = "shape.add"(%i, %i) : (index, index) -> index
+  // expected-error @+1 {{operand cannot be used as a symbol}}
+  affine.for %j = 0 to %n {}
+}
+
+// -----
+
+// expected-error @+1 {{attribute 'mapping' failed to satisfy constraint}}
+scf.forall (%i) in (4) {} {mapping = [1]}

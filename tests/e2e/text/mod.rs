@@ -91,6 +91,14 @@ module {
 }
 
 #[test]
+fn ops_that_only_mlir_knows_get_the_benefit_of_the_doubt() {
+    let once = opt(&[ANY_DIALECT], include_str!("upstream.mlir"));
+    assert_eq!(opt(&[ANY_DIALECT], &once), once);
+    let unused = r#"{-# dialect_resources: {test: {a: "0x0100000007"}} #-}"#;
+    assert_eq!(opt(&[ANY_DIALECT], unused), opt(&[], ""));
+}
+
+#[test]
 fn an_unknown_dialects_type_names_the_flag_that_admits_it() {
     let errors = opt_error(&[], "func.func private @f(!llvm.ptr)");
     assert!(

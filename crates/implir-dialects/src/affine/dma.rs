@@ -81,6 +81,12 @@ fn counts(op: Op<'_>) -> Values<'_> {
     )
 }
 
+/// Whether the subscripts match the ranks and the counts are indices. MLIR verifies neither.
+pub(crate) fn is_well_formed_transfer(op: Op<'_>) -> bool {
+    places(op).all(|place| place.memref.ty().rank() == Some(place.map.results.len()))
+        && counts(op).types().all(Type::is_index)
+}
+
 affine_operands!(DmaStartOp, DmaWaitOp: |op| {
     places(*op).flat_map(|place| roles::of_inputs(place.indices, u32::MAX))
 }, verify_roles);

@@ -7,7 +7,7 @@ mod access;
 mod basis;
 mod build;
 mod control;
-mod dma;
+pub(crate) mod dma;
 mod inputs;
 mod map;
 mod parallel;

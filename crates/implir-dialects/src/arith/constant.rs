@@ -33,7 +33,7 @@ fn obstacle(value: Attr, ty: Type) -> Option<&'static str> {
         Some("integer return type must be signless")
     } else if value.as_int().is_some() || value.as_float().is_some() {
         None
-    } else if !value.is_elements() {
+    } else if !value.is_elements() && !might_be_elements(value, ty) {
         Some("value must be an integer, float, or elements attribute")
     } else if ty.as_vector().is_some_and(VectorType::is_scalable) && value.as_splat().is_none() {
         Some(
@@ -43,6 +43,11 @@ fn obstacle(value: Attr, ty: Type) -> Option<&'static str> {
     } else {
         None
     }
+}
+
+/// An unknown dialect may have an elements attribute of its own.
+fn might_be_elements(value: Attr, ty: Type) -> bool {
+    matches!(value.kind(), AttrKind::Opaque(..)) && ty.shape().is_some()
 }
 
 pub(super) fn verify(op: ConstantOp<'_>) -> Result {

@@ -5,7 +5,8 @@ use implir_passes::conversion::{Applied, Decline};
 
 use super::affine::{reduction, vector_kind};
 use super::check_children;
-use crate::affine::{ForOp, IfOp, ParallelOp, VectorLoadOp, VectorStoreOp};
+use crate::affine::dma::is_well_formed_transfer;
+use crate::affine::{DmaStartOp, DmaWaitOp, ForOp, IfOp, ParallelOp, VectorLoadOp, VectorStoreOp};
 use crate::scf;
 
 /// The ops inside `root` that cannot be lowered, and those that give a dimension or a symbol to an
@@ -76,6 +77,8 @@ fn check(op: Op<'_>) -> Applied {
         check_vector(op, "vector.load")
     } else if op.is::<VectorStoreOp>() {
         check_vector(op, "vector.store")
+    } else if (op.is::<DmaStartOp>() || op.is::<DmaWaitOp>()) && !is_well_formed_transfer(op) {
+        Err("it needs one subscript for each dimension, and counts of type 'index'".into())
     } else {
         Ok(())
     }

@@ -151,7 +151,7 @@ pub(super) fn verify_atomic_body(op: GenericAtomicRmwOp<'_>) -> Result {
     for inner in op.atomic_body().ops() {
         ensure!(
             inner,
-            inner.is_memory_effect_free(),
+            inner.is_memory_effect_free() || inner.is_known_only_to_mlir(),
             "body of 'memref.generic_atomic_rmw' should contain only operations with no side effects"
         );
     }

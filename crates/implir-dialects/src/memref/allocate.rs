@@ -21,9 +21,9 @@ pub(super) fn verify_allocation(op: Op<'_>) -> Result {
 }
 
 pub(super) fn verify_alloca(op: Op<'_>) -> Result {
-    let scoped = op
-        .ancestors()
-        .any(|outer| outer.has_trait::<AutomaticAllocationScope>());
+    let scoped = op.ancestors().any(|outer| {
+        outer.has_trait::<AutomaticAllocationScope>() || outer.is_known_only_to_mlir()
+    });
     ensure!(
         op,
         scoped,

@@ -253,7 +253,7 @@ dialect! {
     /// The same memref, with the promise that its data is aligned to so many bytes.
     op AssumeAlignmentOp "assume_alignment" [Pure, SameOperandsAndResultType] {
         operands { memref: AnyMemRef }
-        results { result: AnyMemRef }
+        results { result: AnyMemRef = memref }
         attributes { alignment: I32Attr & IntPositive }
         format "$memref `,` $alignment attr-dict `:` type($memref)"
         verify cast::verify_assumed_alignment

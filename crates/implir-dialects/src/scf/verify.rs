@@ -148,6 +148,9 @@ pub(super) fn verify_forall(op: ForallOp<'_>) -> Result {
         first_difference(shared, arguments.slice(rank..)).or(first_difference(shared, op.outputs()))
     {
         format!("type mismatch between {index}-th output and corresponding block argument")
+    } else if !op.mapping().into_iter().flatten().all(might_be_mapping) {
+        "attribute 'mapping' failed to satisfy constraint: Device Mapping array attribute"
+            .to_owned()
     } else if mapped != 0 && mapped != rank {
         "mapping attribute size must match op rank".to_owned()
     } else {
@@ -168,6 +171,11 @@ pub(super) fn verify_forall(op: ForallOp<'_>) -> Result {
         return verify_index_list(*op, "step", rank, op.dynamic_step(), op.static_step());
     };
     Err(op.error(problem))
+}
+
+/// Any dialect may define a mapping, but no builtin attribute is one.
+fn might_be_mapping(entry: &Attr) -> bool {
+    matches!(entry.kind(), AttrKind::Opaque(..) | AttrKind::Dialect(..))
 }
 
 /// A mask restricts the threads of a mapping, and stands for no dimension.

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::{HashMap, Op, Region, RegionId, Result, Value, ValueId, grow_stack, op_trait};
+use crate::{HashMap, Op, Region, RegionId, Result, Type, Value, ValueId, grow_stack, op_trait};
 
 /// What an operand must be for an op to be valid.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
@@ -62,6 +62,8 @@ impl<'a> Op<'a> {
 pub struct RoleChecker<'a> {
     scope: Option<Region<'a>>,
     derivation: Derivation,
+    /// Whether an op that only MLIR knows counts as a scope, and as pure.
+    is_lenient: bool,
     known: HashMap<(ValueId, Role), bool>,
 }
 
@@ -71,6 +73,7 @@ impl<'a> RoleChecker<'a> {
         RoleChecker {
             scope,
             derivation,
+            is_lenient: false,
             known: HashMap::default(),
         }
     }
@@ -95,7 +98,11 @@ impl<'a> RoleChecker<'a> {
         if self.scope.is_some_and(|scope| home.contains(scope)) {
             return true;
         }
-        let Some(sources) = (self.derivation)(value, role) else {
+        if self.is_lenient && home.parent_op().is_known_only_to_mlir() {
+            return true;
+        }
+        let sources = (self.derivation)(value, role).or_else(|| self.sources_if_pure(value));
+        let Some(sources) = sources else {
             return false;
         };
         if sources.is_empty() {
@@ -113,6 +120,14 @@ impl<'a> RoleChecker<'a> {
         self.known.insert((value.id(), role), fills);
         fills
     }
+
+    fn sources_if_pure(&self, value: Value<'a>) -> Option<Roles<'a>> {
+        let op = value.defining_op().filter(|_| self.is_lenient)?;
+        let might_be_symbol =
+            op.is_known_only_to_mlir() && op.operands().types().all(Type::is_index);
+        let symbols = op.operands().iter().map(|operand| (operand, Role::Symbol));
+        might_be_symbol.then(|| symbols.collect())
+    }
 }
 
 /// What the verifier has found in each scope, so that a chain of values is followed only once.
@@ -124,6 +139,7 @@ impl KnownRoles {
         let mut checker = RoleChecker::new(op.affine_scope(), (op.methods().derivation)());
         let known = self.0.entry(checker.scope.map(Region::id)).or_default();
         checker.known = std::mem::take(known);
+        checker.is_lenient = true;
         let outcome = op.verify_roles(&mut checker);
         *known = checker.known;
         outcome

@@ -58,8 +58,12 @@ type Pattern = Arc<dyn Fn(&mut Rewriter<'_>) -> Applied + Send + Sync>;
 #[derive(Clone)]
 pub struct Conversion {
     context: Context,
-    /// By kind; the last is for unregistered ops.
+    /// By registered kind.
     plans: Vec<Plan>,
+    /// For the unregistered ops of each dialect that the target marks.
+    by_dialect: HashMap<&'static str, Plan>,
+    /// For all other unregistered ops.
+    unmarked: Plan,
     types: TypeConverter,
     last_first: bool,
 }
@@ -76,14 +80,19 @@ struct Plan {
 impl Conversion {
     /// A conversion without patterns, for IR of this context.
     pub fn new(context: &Context, target: &Target, types: TypeConverter) -> Self {
-        let kinds = context.kinds().map(Some).chain([None]);
-        let plans = kinds.map(|kind| Plan {
-            rule: target.rule_for(kind),
+        let plan = |dialect, kind| Plan {
+            rule: target.rule_for(dialect, kind),
             ..Plan::default()
-        });
+        };
+        let plans = context
+            .kinds()
+            .map(|kind| plan(kind.dialect_name(), Some(kind)));
+        let by_dialect = target.dialects().map(|name| (name, plan(name, None)));
         Conversion {
             context: context.clone(),
             plans: plans.collect(),
+            by_dialect: by_dialect.collect(),
+            unmarked: plan("", None),
             types,
             last_first: false,
         }
@@ -182,7 +191,10 @@ impl Conversion {
 
     #[inline]
     fn plan(&self, op: Op<'_>) -> &Plan {
-        &self.plans[op.kind().id().index().min(self.plans.len() - 1)]
+        let kind = op.kind();
+        (self.plans.get(kind.id().index()))
+            .or_else(|| self.by_dialect.get(kind.dialect_name()))
+            .unwrap_or(&self.unmarked)
     }
 }
 

@@ -67,13 +67,13 @@ impl Target {
         self.mark(Subject::Trait(T::DEF), legality)
     }
 
-    /// Marks the ops of a dialect.
+    /// Marks the ops of a dialect, registered or not.
     #[must_use]
     pub fn dialect(self, name: &'static str, legality: Legality) -> Self {
         self.mark(Subject::Dialect(name), legality)
     }
 
-    /// Marks the ops that nothing else covers, and all unregistered ones.
+    /// Marks the ops that nothing else covers.
     #[must_use]
     pub fn others(self, legality: Legality) -> Self {
         self.mark(Subject::Others, legality)
@@ -84,11 +84,19 @@ impl Target {
         self
     }
 
-    /// The rule that counts for a kind, or with `None` for unregistered ops.
-    pub(super) fn rule_for(&self, kind: Option<&OpKind>) -> Option<Rule> {
+    /// The dialects that have a mark.
+    pub(super) fn dialects(&self) -> impl Iterator<Item = &'static str> {
+        self.rules.iter().filter_map(|rule| match rule.subject {
+            Subject::Dialect(name) => Some(name),
+            _ => None,
+        })
+    }
+
+    /// The rule that counts for a kind of `dialect`, or with `None` for its unregistered ops.
+    pub(super) fn rule_for(&self, dialect: &str, kind: Option<&OpKind>) -> Option<Rule> {
         let rank = |rule: &Rule| match rule.subject {
             Subject::Others => Some(0),
-            Subject::Dialect(name) => (kind?.dialect_name() == name).then_some(1),
+            Subject::Dialect(name) => (dialect == name).then_some(1),
             Subject::Trait(def) => kind?.has_trait_def(def).then_some(2),
             Subject::Op(name) => (kind?.name() == name).then_some(3),
         };

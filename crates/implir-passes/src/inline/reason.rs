@@ -162,7 +162,8 @@ impl Reason {
                 "register its dialect, or load it with --load-ods and --assume-inlinable"
             }
             Reason::NotInlinable { .. } => {
-                "give the op or its dialect the trait Inlinable, if it may move"
+                "give the op or its dialect the trait Inlinable, if it may move; \
+                 for a dialect from TableGen, pass --assume-inlinable"
             }
             Reason::UnknownExit { .. } => "give the op the trait ReturnLike or NeverReturns",
             Reason::TypeMismatch { .. } => "implement CallOpInterface::conversion for the call op",

@@ -70,6 +70,25 @@ pub(super) fn last_segment(path: &str) -> &str {
     path.rsplit_once("::").map_or(path, |(_, last)| last)
 }
 
+/// What the inside of a string literal means, if it has only simple escapes.
+pub(super) fn unescape(written: &str) -> Option<String> {
+    let mut chars = written.chars();
+    let mut text = String::new();
+    while let Some(next) = chars.next() {
+        text.push(match next {
+            '"' => return None,
+            '\\' => match chars.next()? {
+                'n' => '\n',
+                't' => '\t',
+                same @ ('\\' | '"' | '\'') => same,
+                _ => return None,
+            },
+            plain => plain,
+        });
+    }
+    Some(text)
+}
+
 /// An integer literal, perhaps inside a cast.
 pub(super) fn integer(code: &str) -> Option<i64> {
     let code = call(code)
@@ -112,5 +131,7 @@ mod tests {
             Some(vec![-1, 15, 8])
         );
         assert_eq!(integer("99999999999999999999"), None);
+        assert_eq!(unescape(r#"a\"\\\n"#).unwrap(), "a\"\\\n");
+        assert_eq!(unescape(r#"a" "b"#), None);
     }
 }

@@ -87,7 +87,7 @@ impl<'d> Reader<'d> {
                 } else {
                     cpp::between(text, "\"", "\"")?
                 };
-                (!text.contains(['\\', '"'])).then(|| Literal::Text(text.to_owned()))
+                cpp::unescape(text).map(Literal::Text)
             }
             Expr::Known(name @ ("DenseI32ArrayAttr" | "DenseI64ArrayAttr"), _) => {
                 let fits =

@@ -1,7 +1,7 @@
 //! Enums, whether an integer or an attribute of the dialect stores them.
 
-use super::Reader;
 use super::names::{self, Names};
+use super::{Reader, cpp};
 use crate::dump::Record;
 use crate::model::{Case, Enum, Item, ItemKind, Storage, Subject};
 
@@ -45,6 +45,8 @@ impl<'d> Reader<'d> {
         let mut cases: Vec<Case> = Vec::new();
         for case in info.records("enumerants") {
             let (symbol, keyword) = (case.text("symbol"), case.text("str"));
+            // ODS pastes the keyword into a string literal.
+            let keyword = cpp::unescape(&keyword).unwrap_or(keyword);
             let value = case.integer("value")?.cast_unsigned() & mask;
             if !cases
                 .iter()

@@ -32,6 +32,7 @@ impl Names {
 
     /// Takes `wanted`, or else that with `suffix`, or else that with a number too.
     pub(super) fn take(&mut self, wanted: &str, suffix: &str) -> String {
+        let suffix = if wanted.ends_with(suffix) { "" } else { suffix };
         let numbered = (2usize..).map(|number| format!("{wanted}{suffix}{number}"));
         let mut candidates = [wanted.to_owned(), format!("{wanted}{suffix}")]
             .into_iter()

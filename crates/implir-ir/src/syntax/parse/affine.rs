@@ -123,6 +123,7 @@ impl<'s> Parser<'s> {
         }
         Err(self.error(match self.peek() {
             _ if is_word => "use of undeclared identifier",
+            b'%' if self.peek_suffix_id(b'%').is_err() => "invalid SSA name",
             b'%' => "unexpected ssa identifier",
             _ if is_right => "missing right operand of binary operator",
             b'+' | b'*' => "missing left operand of binary operator",

@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 use super::Parser;
 use crate::attrs::Node;
 use crate::limits::{MAX_EXPANSION, MAX_EXPANSION_RATIO, MAX_NESTING};
-use crate::{Attr, AttrKind, Blob, HashMap, Name, Resource, Result};
+use crate::{Attr, AttrKind, Blob, HashMap, HashSet, Name, Resource, Result, upstream};
 
 /// Text of up to this many bytes is not counted when it is repeated. The file's size bounds that.
 const SMALL_EXPANSION: u64 = 256;
@@ -19,6 +19,8 @@ pub struct FileState {
     distinct: Mutex<HashMap<u64, Attr>>,
     resources: Mutex<HashMap<Name, Resource>>,
     external: Mutex<Groups>,
+    /// The dialects whose resources have been found to be unused.
+    unused_sections: Mutex<HashSet<Name>>,
     expanded: AtomicU64,
 }
 
@@ -210,6 +212,9 @@ impl Parser<'_> {
 
     fn dialect_resources(&mut self, dialect: &str, at: usize) -> Result {
         if self.context.dialect(dialect).is_none() {
+            if self.context.allows_unregistered() && upstream::has_dialect(dialect) {
+                return self.skip_resources(dialect, at);
+            }
             return Err(self.error_at(at, format_args!("dialect '{dialect}' is unknown")));
         }
         if dialect != "builtin" {
@@ -218,14 +223,30 @@ impl Parser<'_> {
         }
         self.list_until("}", "", |p| {
             let at = p.offset;
-            let key = p.resource_key("expected identifier key for 'resource' entry")?;
-            p.expect(":")?;
-            let blob = p.blob(key)?;
+            let (key, blob) = p.resource_entry()?;
             if !p.file.resource(key).define(blob) {
                 return Err(p.error_at(at, format_args!("redefinition of resource '{key}'")));
             }
             Ok(())
         })
+    }
+
+    /// Only an attribute of a dialect can name its resources, and unused ones are dropped.
+    fn skip_resources(&mut self, dialect: &str, at: usize) -> Result {
+        let is_first = lock(&self.file.unused_sections).insert(Name::new(dialect));
+        if is_first && self.text[self.start..].contains(&format!("#{dialect}")) {
+            let message = format_args!("the resources of dialect '{dialect}' cannot be kept");
+            return Err(self
+                .error_at(at, message)
+                .note("only those of 'builtin' can"));
+        }
+        self.list_until("}", "", |p| p.resource_entry().map(drop))
+    }
+
+    fn resource_entry(&mut self) -> Result<(Name, Blob)> {
+        let key = self.resource_key("expected identifier key for 'resource' entry")?;
+        self.expect(":")?;
+        Ok((key, self.blob(key)?))
     }
 
     fn external_resources(&mut self, name: &str, _at: usize) -> Result {

@@ -189,7 +189,8 @@ impl<'s> Parser<'s> {
     /// The next character, if no token starts with it.
     fn stray_character(&self) -> Option<char> {
         let next = self.text.get(self.offset..)?.chars().next()?;
-        (!next.is_ascii_graphic() || "&';\\`~$".contains(next)).then_some(next)
+        let is_lone_dot = next == '.' && !self.at("...");
+        (!next.is_ascii_graphic() || "&';\\`~$".contains(next) || is_lone_dot).then_some(next)
     }
 
     /// Runs `read` one level deeper, unless that passes [`MAX_NESTING`].

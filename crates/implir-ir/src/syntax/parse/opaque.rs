@@ -3,17 +3,7 @@
 use super::Parser;
 use crate::attrs::Node;
 use crate::syntax::{SUFFIX, run_length, word_length};
-use crate::{Attr, Name, Opaque, Result};
-
-/// The dialects that `mlir-opt` reads itself, sorted. It resolves the aliases inside their text, so
-/// those must still mean the same after we have renamed them. Any other text it leaves alone.
-#[rustfmt::skip]
-const UPSTREAM: &[&str] = &[
-    "acc", "amdgpu", "amx", "arm_sme", "arm_sve", "async", "bufferization", "complex", "dlti",
-    "emitc", "gpu", "irdl", "linalg", "llvm", "ml_program", "mpi", "nvgpu", "nvvm", "omp", "pdl",
-    "ptr", "quant", "rocdl", "shape", "shard", "smt", "sparse_tensor", "spirv", "tosa", "transform",
-    "vector", "wasmssa", "xegpu", "xevm",
-];
+use crate::{Attr, Name, Opaque, Result, upstream};
 
 impl Parser<'_> {
     /// Reads the data from `start` on. A `<` at `name_end` opens a body that ends at its `>`.
@@ -23,7 +13,9 @@ impl Parser<'_> {
         start: usize,
         name_end: usize,
     ) -> Result<Opaque> {
-        let resolves = UPSTREAM.binary_search(&dialect).is_ok();
+        // `mlir-opt` resolves the aliases in text that it reads itself, so those must still mean
+        // the same after we have renamed them. Any other text it leaves alone.
+        let resolves = upstream::has_dialect(dialect);
         let bytes = self.text.as_bytes();
         let (mut data, mut embedded) = (Vec::new(), Vec::new());
         let (mut copied, mut offset) = (start, name_end);

@@ -4,8 +4,8 @@ use smallvec::SmallVec;
 
 use super::{Current, OpParser, Operand};
 use crate::{
-    Attr, BlockId, Diagnostic, Name, OpKind, OpState, Position, Result, Syntax, ValueId, format,
-    nearest,
+    Attr, BlockId, Diagnostic, Name, OpKind, OpState, Position, Result, Syntax, Type, ValueId,
+    format, nearest,
 };
 
 /// The slot of a registered op's declared attribute. MLIR still reads the segments' old names.
@@ -136,7 +136,9 @@ impl<'s> OpParser<'s, '_> {
         let full = str::from_utf8(&full).expect("both parts are text");
         context.kind_named(full).ok_or_else(|| {
             self.seek(at);
-            if self.at_type() {
+            let is_integer_type = self.at_type() && self.ty().is_ok_and(Type::is_integer);
+            self.seek(at);
+            if is_integer_type {
                 return self.no_op();
             }
             let mut message = format!("custom op '{name}' is unknown");
@@ -147,8 +149,8 @@ impl<'s> OpParser<'s, '_> {
             match self.similar_op(full.trim_start_matches('.')) {
                 Some(similar) => error.help(format_args!("did you mean '{similar}'?")),
                 None => error.help(
-                    "an op that no dialect here declares can be read only in generic form, \
-                     with --allow-unregistered-dialect",
+                    "load its dialect with --load-ods, or write it in generic form and pass \
+                     --allow-unregistered-dialect",
                 ),
             }
         })

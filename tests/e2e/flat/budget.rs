@@ -20,6 +20,8 @@ fn kernel(n: u64, body: &str) -> String {
 const COUNTED: &str = "scf.for %i = %c0 to %n step %c1 : i64 { demo.print %i }";
 const TRIANGLE: &str = "scf.for %i = %c0 to %n step %c1 : i64 {
   scf.for %j = %c0 to %i step %c1 : i64 { demo.print %j } }";
+const PYRAMID: &str = "affine.for %i = 0 to 2000 { affine.for %j = 0 to affine_map<(d) -> (d + 1)>(%i) {
+  affine.for %k = affine_map<(d) -> (d - 5)>(%j) to min affine_map<(d) -> (2 * d, 900)>(%i) { demo.print %n } } }";
 const WHILE: &str = "%r = scf.while (%i = %c0) : (i64) -> i64 {
   %more = arith.cmpi slt, %i, %n : i64 scf.condition(%more) %i : i64
 } do { ^bb0(%i: i64): demo.print %i %j = arith.addi %i, %c1 : i64 scf.yield %j : i64 }";
@@ -59,6 +61,7 @@ fn nothing_is_built_for_what_is_refused() {
             "--flatten=budget=N",
         ),
         (kernel(100_000, TRIANGLE), default, "--flatten=budget=N"),
+        (kernel(0, PYRAMID), default, "--flatten=budget=N"),
         (kernel(1 << 60, WHILE), 20_000, "--flatten=budget=N"),
         (kernel(1 << 60, BRANCHES), 20_000, "--flatten=budget=N"),
         (tree(200), default, "--flatten=budget=N"),

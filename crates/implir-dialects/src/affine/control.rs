@@ -83,8 +83,14 @@ affine_operands!(ForOp: |op| {
 
 impl<'a> LoopLikeOpInterfaceImpl<'a> for ForOp<'a> {
     fn counted(self) -> Option<CountedLoop<'a>> {
+        self.counted_with(&[])
+    }
+
+    fn counted_with(self, constants: &[Option<Attr>]) -> Option<CountedLoop<'a>> {
         let [lower, upper] = self.bounds().map(|(end, map, operands)| {
-            let (map, input) = (map_in(map), |at| operands.get(at)?.constant_i64());
+            let supposed = |at: usize| (*constants.get(operands.start() + at)?)?.as_i64();
+            let input = |at| operands.get(at)?.constant_i64().or_else(|| supposed(at));
+            let map = map_in(map);
             match (map::extremum(map, input, end.pick), &*map.results) {
                 (Some(number), _) => Some(LoopBound::Constant(number)),
                 (None, &[only]) => map::as_operand(only, map.dims, operands).map(LoopBound::Value),

@@ -1,6 +1,6 @@
 //! Loops.
 
-use crate::{Block, Builder, OpId, Value, ValueList, Values, op_trait};
+use crate::{Attr, Block, Builder, OpId, Value, ValueList, Values, op_trait};
 
 /// A bound or the step of a loop.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -107,6 +107,13 @@ op_trait! {
         /// The loop as a count, if it is that simple.
         fn counted(self) -> Option<CountedLoop<'a>> {
             None
+        }
+
+        /// The same if its first operands were these constants. Only a loop that computes its bounds from
+        /// its operands needs this.
+        fn counted_with(self, constants: &[Option<Attr>]) -> Option<CountedLoop<'a>> {
+            let _ = constants;
+            self.counted()
         }
 
         /// Prepares a counted loop for unrolling by `factor`: changes its bounds so that it runs once

@@ -4,8 +4,15 @@ use implir_analysis::Convergence;
 use implir_ir::prelude::*;
 
 /// The loop as a count, if its body ends in a way that copies can be chained by.
-pub(crate) fn counted(op: Op<'_>) -> Option<CountedLoop<'_>> {
-    let counted = op.interface::<LoopLikeOpInterface>()?.counted()?;
+pub(super) fn counted(op: Op<'_>) -> Option<CountedLoop<'_>> {
+    counted_with(op, &[])
+}
+
+/// The same if its first operands were these constants.
+pub(crate) fn counted_with<'a>(op: Op<'a>, constants: &[Option<Attr>]) -> Option<CountedLoop<'a>> {
+    let counted = op
+        .interface::<LoopLikeOpInterface>()?
+        .counted_with(constants)?;
     let carried = counted.carried.len();
     let arguments = carried + usize::from(counted.induction.is_some());
     let is_plain = counted.body.yielded()?.len() == carried && op.results().len() == carried;

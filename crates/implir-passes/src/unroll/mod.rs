@@ -14,8 +14,8 @@ use implir_ir::prelude::*;
 use crate::behaviour::module_convergence;
 use crate::growth::{BUDGET_HELP, default_budget};
 use crate::{Need, Options, Pass, PassContext};
-use copy::whole_trip_count;
-pub(crate) use copy::{count_at, counted};
+pub(crate) use copy::{count_at, counted_with};
+use copy::{counted, whole_trip_count};
 pub(crate) use cost::Sizes;
 
 /// Unrolls every loop whose number of iterations is known, or each innermost loop by a factor.

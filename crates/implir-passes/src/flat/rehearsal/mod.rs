@@ -13,7 +13,7 @@ use implir_ir::prelude::*;
 
 use super::peel::Cycle;
 use super::{Constants, fold_with, is_choice, is_loop};
-use crate::unroll::{Sizes, count_at, counted};
+use crate::unroll::{Sizes, count_at, counted_with};
 use layout::Layout;
 
 /// How to unroll the outermost loops of a function.
@@ -208,7 +208,7 @@ impl<'r> Rehearsal<'r> {
         let flow = op.interface::<RegionBranchOpInterface>();
         let outcome = if op.owns_body() || op.has_trait::<CallableOpInterface>() {
             Outcome::Skipped
-        } else if let Some(counted) = counted(op) {
+        } else if let Some(counted) = counted_with(op, &self.get_all(op.operands())) {
             let trips = self.trip_count(counted);
             self.attempt(TooLarge::at(op, trips), |rehearsal| match trips {
                 Some(trips) => rehearsal.run_counted(op, &counted, trips).map(Some),

@@ -33,6 +33,21 @@ fn bad_memref_ops_are_refused_for_mlirs_reasons() {
 }
 
 #[test]
+fn the_ids_of_a_launch_are_located_at_their_names() {
+    let input = "%n = arith.constant 1 : index
+gpu.launch blocks(%a, %b, %c) in (%d = %n, %e = %n, %f = %n)
+           threads(%g, %h, %i) in (%j = %n, %k = %n, %l = %n) { gpu.terminator }";
+    let output = opt(
+        &["--mlir-print-op-generic", "--mlir-print-debuginfo"],
+        input,
+    );
+    assert!(
+        output.contains(r#"%arg0: index loc("<stdin>":2:19)"#),
+        "{output}"
+    );
+}
+
+#[test]
 fn bad_gpu_ops_are_refused_for_mlirs_reasons() {
     check_refusals(
         "module attributes {gpu.container_module} {

@@ -226,3 +226,36 @@ affine.for %i = 0 to 4 {
 
 // expected-error @+1 {{attribute 'mapping' failed to satisfy constraint}}
 scf.forall (%i) in (4) {} {mapping = [1]}
+
+// -----
+
+func.func private @g() -> i64
+// expected-note @+3 {{op result types: 'i32'}}
+// expected-note @+2 {{function result types: 'i64'}}
+// expected-error @+1 {{result type mismatch at index 0}}
+%0 = func.call @g() : () -> i32
+
+// -----
+
+func.func @f(%i: index) {
+  // expected-error @+1 {{expected result #0 of each region to be 'i64'}}
+  %0 = scf.index_switch %i -> i64
+  default {
+    // expected-note @+1 {{default region returns 'index' here}}
+    scf.yield %i : index
+  }
+  return
+}
+
+// -----
+
+func.func @f(%i: index) {
+  // expected-error @+1 {{expected each region to return 0 values, but case region #0 returns 1}}
+  scf.index_switch %i
+  case 1 {
+    // expected-note @+1 {{see yield operation here}}
+    scf.yield %i : index
+  }
+  default {}
+  return
+}

@@ -1,4 +1,4 @@
-//! Reading and writing MLIR text. The expected outputs and messages are those of `mlir-opt` 22.
+//! Reading and writing MLIR text. The expected outputs, and most messages, are those of `mlir-opt` 22.
 
 mod limits;
 mod round_trip;

@@ -224,7 +224,17 @@ impl<'a> SymbolUserOpInterfaceImpl<'a> for CallOp<'a> {
         } else if signature.results.len() != self.outputs().len() {
             "incorrect number of results for callee".to_owned()
         } else if let Some((index, ..)) = first_mismatch(self.outputs(), &signature.results) {
-            format!("result type mismatch at index {index}")
+            let listed = |types: &[Type]| {
+                Vec::from_iter(types.iter().map(|ty| format!("'{ty}'"))).join(", ")
+            };
+            let (given, wanted) = (
+                listed(&self.outputs().type_list()),
+                listed(&signature.results),
+            );
+            return Err(self
+                .error(format_args!("result type mismatch at index {index}"))
+                .note(format_args!("      op result types: {given}"))
+                .note(format_args!("function result types: {wanted}")));
         } else {
             return Ok(());
         };

@@ -112,12 +112,12 @@ pub(super) fn parse_launch(p: &mut OpParser<'_, '_>, state: &mut OpState) -> Res
     for level in levels {
         p.expect_keyword(level.keyword)?;
         parse_axes(p, |p, axis| {
-            p.value_name()
-                .map(|name| arguments[level.id + axis].name = name)
+            p.argument_of(Type::INDEX)
+                .map(|id| arguments[level.id + axis] = id)
         })?;
         p.expect_keyword("in")?;
         parse_axes(p, |p, axis| {
-            arguments[level.size + axis].name = p.value_name()?;
+            arguments[level.size + axis] = p.argument_of(Type::INDEX)?;
             p.expect("=")?;
             p.operand().map(|size| sizes[level.operand + axis] = size)
         })?;

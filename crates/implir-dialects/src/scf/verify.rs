@@ -43,7 +43,11 @@ pub(super) fn verify_for(op: ForOp<'_>) -> Result {
 pub(super) fn verify_parallel(op: ParallelOp<'_>) -> Result {
     let (rank, counters, results) = (op.step().len(), op.body().arguments(), op.outputs());
     let Some(reduce) = op.body().last().and_then(|last| last.cast::<ReduceOp>()) else {
-        return Err(op.error("expects body to terminate with 'scf.reduce'"));
+        let error = op.error("expects body to terminate with 'scf.reduce'");
+        let last = op.body().last().into_iter();
+        return Err(last.fold(error, |error, last| {
+            error.note_at(last.loc(), "terminator here")
+        }));
     };
     let problem = if rank == 0 || op.lower_bound().len() != rank || op.upper_bound().len() != rank {
         "needs at least one tuple element for lowerBound, upperBound and step, and as many of each"
@@ -224,22 +228,32 @@ pub(super) fn verify_index_switch(op: IndexSwitchOp<'_>) -> Result {
     } else if let Some(case) = cases.iter().find(|case| !seen.insert(**case)) {
         return Err(op.error(format_args!("has duplicate case value: {case}")));
     }
-    for yielded in op
-        .regions()
-        .iter()
-        .filter_map(|region| region.entry()?.last()?.yielded())
-    {
+    for region in op.regions().iter() {
+        let exit = region.entry().and_then(Block::last);
+        let Some((exit, yielded)) = exit.zip(exit.and_then(Op::yielded)) else {
+            continue;
+        };
+        let name = || match region.number() {
+            0 => "default region".to_owned(),
+            number => format!("case region #{}", number - 1),
+        };
         if yielded.len() != results.len() {
-            return Err(op.error(format_args!(
-                "expected each region to return {} values, but one returns {}",
+            let error = op.error(format_args!(
+                "expected each region to return {} values, but {} returns {}",
                 results.len(),
+                name(),
                 yielded.len()
-            )));
+            ));
+            return Err(error.note_at(exit.loc(), "see yield operation here"));
         } else if let Some(index) = first_difference(yielded, results) {
-            let wanted = op.result(index).ty();
-            return Err(op.error(format_args!(
+            let (wanted, given) = (op.result(index).ty(), exit.operand(index).ty());
+            let error = op.error(format_args!(
                 "expected result #{index} of each region to be '{wanted}'"
-            )));
+            ));
+            return Err(error.note_at(
+                exit.loc(),
+                format_args!("{} returns '{given}' here", name()),
+            ));
         }
     }
     Ok(())

@@ -88,7 +88,7 @@ pub struct OpKind {
     default_properties: Box<[Option<Attr>]>,
     operand_segments_slot: Option<usize>,
     result_segments_slot: Option<usize>,
-    /// The slot of `value`, which every rewrite reads of a constant.
+    /// The slot of `value`, which every rewrite reads of a constant, if the result has its type.
     pub(crate) value_slot: Option<usize>,
     has_derived_types: bool,
     regions: Box<[(TraitTable, BlockLimits)]>,
@@ -198,7 +198,8 @@ impl OpKind {
             def: Some(def),
             dialect: Some(dialect),
             default_properties: (0..names.len()).map(default).collect(),
-            value_slot: names.iter().position(|name| *name == "value"),
+            value_slot: (names.iter().position(|name| *name == "value"))
+                .filter(|_| is_typed_by_value(def)),
             property_names: names.into(),
             operand_segments_slot,
             result_segments_slot,
@@ -438,6 +439,11 @@ impl fmt::Debug for OpKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("OpKind").field(&self.name).finish()
     }
+}
+
+fn is_typed_by_value(def: &OpDef) -> bool {
+    let derived = def.results.first().and_then(|result| result.derived);
+    derived.is_some_and(|derived| derived.from == "value" && derived.map.is_none())
 }
 
 /// What precedes the first dot of a name.

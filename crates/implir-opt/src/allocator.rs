@@ -1,0 +1,72 @@
+//! Small blocks from mimalloc, and large ones from the system, both on huge pages.
+//!
+//! With the system's allocator alone, a quarter of a large run goes to page faults and to locks.
+//! With mimalloc alone, growing arenas leave their old copies behind, which doubles the memory.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+
+use mimalloc::MiMalloc;
+
+const SMALL: usize = 8 << 10;
+const PAGE: usize = 4 << 10;
+const HUGE_PAGE: usize = 2 << 20;
+
+struct BySize;
+
+#[global_allocator]
+static ALLOCATOR: BySize = BySize;
+
+fn on_huge_pages(block: *mut u8, size: usize) -> *mut u8 {
+    if size >= HUGE_PAGE && !block.is_null() {
+        let start = block.map_addr(|address| address / PAGE * PAGE);
+        // SAFETY: the pages hold the block, and the advice changes no contents.
+        unsafe {
+            libc::madvise(
+                start.cast(),
+                size + block.addr() % PAGE,
+                libc::MADV_HUGEPAGE,
+            )
+        };
+    }
+    block
+}
+
+// SAFETY: a block's size says which allocator owns it, and callers give that size back.
+unsafe impl GlobalAlloc for BySize {
+    #[inline]
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: the caller's promises are those that either allocator needs.
+        unsafe {
+            match layout.size() {
+                ..=SMALL => MiMalloc.alloc(layout),
+                size => on_huge_pages(System.alloc(layout), size),
+            }
+        }
+    }
+
+    #[inline]
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        // SAFETY: as for `alloc`.
+        unsafe {
+            match layout.size() {
+                ..=SMALL => MiMalloc.dealloc(block, layout),
+                _ => System.dealloc(block, layout),
+            }
+        }
+    }
+
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        // SAFETY: as for `alloc`. Both blocks hold the bytes that are copied.
+        unsafe {
+            if layout.size().min(size) > SMALL {
+                return on_huge_pages(System.realloc(block, layout, size), size);
+            }
+            let moved = self.alloc(Layout::from_size_align_unchecked(size, layout.align()));
+            if !moved.is_null() {
+                moved.copy_from_nonoverlapping(block, layout.size().min(size));
+                self.dealloc(block, layout);
+            }
+            moved
+        }
+    }
+}

@@ -242,3 +242,40 @@ fn the_verifier_reports_each_function_in_order() {
         ]
     );
 }
+
+#[test]
+fn an_op_may_outgrow_its_compact_form() {
+    let context = implir::dialects::context_builder()
+        .allow_unregistered(true)
+        .build();
+    let kinds: String = (0..66_000)
+        .map(|n| format!("\"t.op{n}\"() : () -> ()\n"))
+        .collect();
+    let types = vec!["i1"; 300].join(", ");
+    let text = format!(
+        "{kinds}%r:300 = \"t.many\"() {{a}} : () -> ({types})\n\"t.op0\"(%r#299) : (i1) -> ()"
+    );
+    let mut ir = Ir::parse(&context, "in.mlir", text).unwrap();
+    let user = ir.block(ir.module_block()).last().unwrap();
+    let (user, many) = (user.id(), user.previous().unwrap());
+    assert_eq!(
+        (many.name(), many.previous().unwrap().name()),
+        ("t.many", "t.op65999")
+    );
+    assert_eq!(
+        (many.attr("a"), ir.op(user).operand(0).number()),
+        (Some(Attr::UNIT), 299)
+    );
+    let results = many.results().id_list();
+    for count in [255, 256, 300, 2] {
+        ir.set_operands(user, &results[..count]);
+        assert!(
+            ir.op(user)
+                .operands()
+                .ids()
+                .eq(results[..count].iter().copied())
+        );
+        assert_eq!(ir.op(user).name(), "t.op0");
+        ir.verify().unwrap();
+    }
+}

@@ -16,6 +16,16 @@ struct BySize;
 #[global_allocator]
 static ALLOCATOR: BySize = BySize;
 
+/// Makes each allocator give back at once what is freed, or the other could not use it.
+pub fn prepare() {
+    const PURGE_DELAY: libmimalloc_sys::mi_option_t = 15;
+    // SAFETY: these only set parameters, and no other thread has started.
+    unsafe {
+        libmimalloc_sys::mi_option_set(PURGE_DELAY, 0);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 256 << 10);
+    }
+}
+
 fn on_huge_pages(block: *mut u8, size: usize) -> *mut u8 {
     if size >= HUGE_PAGE && !block.is_null() {
         let start = block.map_addr(|address| address / PAGE * PAGE);

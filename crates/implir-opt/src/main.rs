@@ -1,8 +1,10 @@
 //! `implir-opt`: reads MLIR text, runs passes and writes MLIR text.
 
-#[cfg(target_os = "linux")]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod allocator;
 
 fn main() -> std::process::ExitCode {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    allocator::prepare();
     implir_opt::Driver::new("implir-opt").main()
 }

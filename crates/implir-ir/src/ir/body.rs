@@ -1,15 +1,14 @@
 //! The arenas of one body, and the linked lists threaded through them.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::op_data::OpData;
 use super::{OpId, stale};
-use crate::{Attr, KindId, Loc, Type};
+use crate::{Attr, Loc, Type};
 
 /// The absent link.
 pub(crate) const NONE: u32 = u32::MAX;
-/// In [`OpData::block`], marks an erased op.
-const ERASED: u32 = u32::MAX - 1;
 /// In [`ValueData::owner`], marks a block argument.
 pub(super) const ARGUMENT: u32 = 1 << 31;
 /// Small, so that a run of insertions at one spot finds room for long.
@@ -25,32 +24,6 @@ impl Span {
     #[inline]
     pub fn range(self) -> Range<u32> {
         self.start..self.start + self.len
-    }
-}
-
-pub(super) struct OpData {
-    pub kind: KindId,
-    pub block: u32,
-    pub prev: u32,
-    pub next: u32,
-    /// Increases along the block while [`BlockData::ordered`] holds. Readers renumber lazily.
-    pub order: AtomicU32,
-    pub loc: Loc,
-    pub operands: Span,
-    pub results: Span,
-    pub properties: u32,
-    /// Into [`Body::links`], or [`NONE`] for an op with no regions, successors or undeclared attributes.
-    pub links: u32,
-}
-
-impl OpData {
-    #[inline]
-    pub fn is_live(&self) -> bool {
-        self.block != ERASED
-    }
-
-    pub fn mark_erased(&mut self) {
-        self.block = ERASED;
     }
 }
 
@@ -113,18 +86,6 @@ pub(super) struct RegionData {
     pub len: u32,
 }
 
-/// The entries of [`Body::links`] ahead of an op's regions.
-pub(super) const LINKS_HEADER: usize = 4;
-
-/// The parts that most ops lack.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Links<'a> {
-    pub region_body: u32,
-    pub attributes: u32,
-    pub regions: &'a [u32],
-    pub successors: &'a [u32],
-}
-
 #[derive(Default)]
 pub(super) struct Body {
     pub ops: Vec<OpData>,
@@ -134,7 +95,7 @@ pub(super) struct Body {
     pub blocks: Vec<BlockData>,
     pub regions: Vec<RegionData>,
     pub properties: Vec<Option<Attr>>,
-    /// Per op: region count, successor count, the regions' body, the attributes, the regions, the successors.
+    /// What does not fit in an [`OpData`].
     pub links: Vec<u32>,
     pub revision: u64,
 }
@@ -195,32 +156,11 @@ impl Body {
         }
     }
 
-    #[inline]
-    pub fn links(&self, op: &OpData) -> Links<'_> {
-        if op.links == NONE {
-            return Links::default();
-        }
-        let (header, rest) = self.links[op.links as usize..].split_at(LINKS_HEADER);
-        let (regions, rest) = rest.split_at(header[0] as usize);
-        Links {
-            region_body: header[2],
-            attributes: header[3],
-            regions,
-            successors: &rest[..header[1] as usize],
-        }
-    }
-
-    #[inline]
-    pub fn attributes(&self, op: &OpData) -> Option<Attr> {
-        let raw = self.links(op).attributes;
-        (raw != 0).then(|| Attr::from_raw(raw))
-    }
-
     pub fn may_need_aliases(&self) -> bool {
         let attributes = self
             .ops
             .iter()
-            .map(|op| self.attributes(op))
+            .map(|op| self.links(op).attributes)
             .chain(self.properties.iter().copied());
         attributes.flatten().any(|attr| attr.needs_alias())
             || self
@@ -425,6 +365,6 @@ mod tests {
     #[test]
     fn a_binary_op_with_its_uses_and_result_fits_the_memory_goal() {
         let bytes = size_of::<OpData>() + 2 * size_of::<UseData>() + size_of::<ValueData>();
-        assert!(bytes <= 96, "{bytes}");
+        assert!(bytes <= 84, "{bytes}");
     }
 }

@@ -1,10 +1,9 @@
 //! Creating, changing, moving and erasing ops.
 
-use std::sync::atomic::AtomicU32;
-
 use smallvec::SmallVec;
 
-use super::body::{Body, LINKS_HEADER, NONE, OpData, Span, next_index};
+use super::body::{Body, NONE, Span, next_index};
+use super::op_data::Layout;
 use super::{BlockId, Ir, Mapping, OpId, OpState, Position, ROOT, RegionId, ValueId};
 use crate::traits::{IsolatedFromAbove, SymbolTable};
 use crate::{Attr, KindId, Loc, Name, Type};
@@ -73,18 +72,15 @@ impl Ir {
         for property in header.properties {
             body.properties.push(*property);
         }
-        body.ops.push(OpData {
-            kind: header.kind,
-            block: NONE,
-            prev: NONE,
-            next: NONE,
-            order: AtomicU32::new(0),
-            loc: header.loc,
-            operands,
-            results,
+        body.push_op(
+            Layout {
+                kind: header.kind,
+                operands,
+                results,
+            },
+            header.loc,
             properties,
-            links: NONE,
-        });
+        );
         let op = OpId::new(body_id, index);
         if !header.regions.is_empty()
             || !header.successors.is_empty()
@@ -111,19 +107,16 @@ impl Ir {
             (data.owner, data.number) = (op, number);
         }
         let body = self.body_mut(op.body);
-        body.ops[op.index as usize].links = next_index(&body.links);
-        body.links.extend([
-            regions.len() as u32,
-            successors.len() as u32,
-            region_body,
-            attributes.map_or(0, Attr::raw),
-        ]);
-        body.links.extend(regions.iter().map(|region| region.index));
         for successor in successors {
             assert_same_body(op.body, successor.body);
-            body.links.push(successor.index);
             body.add_edge(op.index, successor.index);
         }
+        let (regions, successors) = (
+            regions.iter().map(|region| region.index),
+            successors.iter().map(|block| block.index),
+        );
+        body.add_links(op.index, region_body, regions, successors);
+        body.set_attributes(op.index, attributes);
     }
 
     #[inline]
@@ -151,7 +144,7 @@ impl Ir {
     #[inline]
     pub(super) fn fill_operands(&mut self, op: OpId, values: &[ValueId]) {
         let body = self.body_mut(op.body);
-        for (slot, value) in body.ops[op.index as usize].operands.range().zip(values) {
+        for (slot, value) in body.layout(body.op(op.index)).operands.range().zip(values) {
             assert_same_body(op.body, value.body);
             body.link_use(slot, value.index);
         }
@@ -207,7 +200,7 @@ impl Ir {
     /// Changes one operand.
     pub fn set_operand(&mut self, op: OpId, index: usize, value: ValueId) {
         assert_same_body(op.body, value.body);
-        let slot = self.op(op).data().operands.range().nth(index);
+        let slot = self.op(op).layout().operands.range().nth(index);
         let slot = slot.expect("the op has an operand at this index");
         self.release(op.body, slot);
         self.body_mut(op.body).link_use(slot, value.index);
@@ -216,7 +209,7 @@ impl Ir {
 
     /// Replaces all operands. Their number may change; segment sizes are left alone.
     pub fn set_operands(&mut self, op: OpId, values: &[ValueId]) {
-        let mut span = self.op(op).data().operands;
+        let mut span = self.op(op).layout().operands;
         for slot in span.range() {
             self.release(op.body, slot);
         }
@@ -227,10 +220,8 @@ impl Ir {
                 body.new_use(op.index);
             }
         }
-        body.op_mut(op.index).operands = Span {
-            len: values.len() as u32,
-            ..span
-        };
+        span.len = values.len() as u32;
+        body.set_operand_span(op.index, span);
         self.fill_operands(op, values);
         self.touch(op);
     }
@@ -285,7 +276,7 @@ impl Ir {
 
     /// Replaces each result of `op` with the matching value, and erases it.
     pub fn replace_op(&mut self, op: OpId, values: &[ValueId]) {
-        let results = self.op(op).data().results;
+        let results = self.op(op).layout().results;
         assert!(
             results.len as usize == values.len(),
             "each result needs one replacement"
@@ -318,7 +309,7 @@ impl Ir {
             slot < view.properties().len(),
             "the op has a property in this slot"
         );
-        let index = view.data().properties as usize + slot;
+        let index = view.body.first_property(view.data()) + slot;
         self.body_mut(op.body).properties[index] = value;
         self.touch(op);
     }
@@ -348,12 +339,9 @@ impl Ir {
             .filter(|(key, _)| *key != name);
         let entries: Vec<(Name, Attr)> = others.chain(value.map(|value| (name, value))).collect();
         let attributes = (!entries.is_empty()).then(|| Attr::dictionary(entries));
-        match view.data().links {
-            NONE => self.attach_links(op, &[], &[], attributes),
-            links => {
-                self.body_mut(op.body).links[links as usize + LINKS_HEADER - 1] =
-                    attributes.map_or(0, Attr::raw)
-            }
+        match view.data().links() {
+            None => self.attach_links(op, &[], &[], attributes),
+            Some(_) => self.body_mut(op.body).set_attributes(op.index, attributes),
         }
         self.touch(op);
     }
@@ -361,13 +349,12 @@ impl Ir {
     /// Changes where one branch edge leads.
     pub fn set_successor(&mut self, op: OpId, index: usize, block: BlockId) {
         assert_same_body(op.body, block.body);
-        let view = self.op(op);
-        let old = view.successor(index).id();
-        let slot = view.data().links as usize + LINKS_HEADER + view.regions().len() + index;
-        let body = self.body_mut(op.body);
-        body.links[slot] = block.index;
-        body.remove_edge(op.index, old.index);
-        body.add_edge(op.index, block.index);
+        assert!(
+            index < self.op(op).successors().len(),
+            "the op has a successor at this index"
+        );
+        self.body_mut(op.body)
+            .set_successor(op.index, index, block.index);
         self.touch(op);
     }
 
@@ -426,7 +413,7 @@ impl Ir {
     /// Drops an op's own uses of values and blocks.
     pub(super) fn release_op(&mut self, op: OpId) {
         let view = self.op(op);
-        let operands = view.data().operands;
+        let operands = view.layout().operands;
         let successors: SmallVec<[BlockId; 2]> = view.successors().ids().collect();
         for slot in operands.range() {
             self.release(op.body, slot);
@@ -447,7 +434,7 @@ impl Ir {
     pub(super) fn bury(&mut self, op: OpId) {
         let body = self.body_mut(op.body);
         let data = body.op(op.index);
-        let (results, links) = (data.results, body.links(data));
+        let (results, links) = (body.layout(data).results, body.links(data));
         let local = if links.region_body == op.body {
             links.regions
         } else {

@@ -62,7 +62,7 @@ impl<'a> Values<'a> {
         match self.get(0).map(|first| (first, self.source)) {
             Some((_, Source::Operands)) => {
                 let op = self.body.uses[self.span.start as usize].op;
-                (self.span.start - self.body.op(op).operands.start) as usize
+                (self.span.start - self.body.layout(self.body.op(op)).operands.start) as usize
             }
             Some((first, _)) => first.number(),
             None => 0,

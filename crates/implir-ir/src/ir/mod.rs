@@ -47,6 +47,7 @@ mod edit_blocks;
 mod ids;
 mod lists;
 mod op;
+mod op_data;
 mod parallel;
 mod shell;
 mod state;

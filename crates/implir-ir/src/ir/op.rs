@@ -5,8 +5,9 @@ use std::sync::atomic::Ordering;
 
 use implir_ods::Arity;
 
-use super::body::{Body, NONE, OpData};
+use super::body::{Body, NONE};
 use super::lists::Source;
+use super::op_data::{Layout, OpData};
 use super::{Block, BlockId, Ir, OpId, Region, Regions, Successors, Value, Values};
 use crate::{Attr, Context, Diagnostic, Loc, Name, OpDef, OpKind};
 
@@ -36,7 +37,7 @@ impl<'a> Op<'a> {
     #[track_caller]
     pub(super) fn new(ir: &'a Ir, body: &'a Body, id: OpId) -> Self {
         Op {
-            kind: ir.context.kind(body.op(id.index).kind),
+            kind: ir.context.kind(body.layout(body.op(id.index)).kind),
             ir,
             body,
             id,
@@ -46,6 +47,11 @@ impl<'a> Op<'a> {
     #[inline]
     pub(super) fn data(self) -> &'a OpData {
         &self.body.ops[self.id.index as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn layout(self) -> Layout {
+        self.body.layout(self.data())
     }
 
     #[inline]
@@ -109,7 +115,7 @@ impl<'a> Op<'a> {
             self.body,
             self.id.body,
             Source::Operands,
-            self.data().operands,
+            self.layout().operands,
         )
     }
 
@@ -121,7 +127,7 @@ impl<'a> Op<'a> {
             self.body,
             self.id.body,
             Source::Results,
-            self.data().results,
+            self.layout().results,
         )
     }
 
@@ -201,7 +207,7 @@ impl<'a> Op<'a> {
     #[inline]
     pub fn operand_range(self, field: usize) -> Range<usize> {
         if self.def().operands.len() == 1 && self.kind.operand_segments_slot().is_none() {
-            return 0..self.data().operands.len as usize;
+            return 0..self.layout().operands.len as usize;
         }
         self.shared_operand_range(field)
     }
@@ -209,7 +215,7 @@ impl<'a> Op<'a> {
     fn shared_operand_range(self, field: usize) -> Range<usize> {
         let sizes = self.segment_sizes(self.kind.operand_segments_slot());
         let arities = self.def().operands.iter().map(|field| field.arity);
-        field_range(arities, sizes, self.data().operands.len as usize, field)
+        field_range(arities, sizes, self.layout().operands.len as usize, field)
     }
 
     /// The operands of the declared operand field number `field`.
@@ -267,7 +273,7 @@ impl<'a> Op<'a> {
     /// Its declared attributes, in the order of [`OpKind::property_names`].
     #[inline]
     pub fn properties(self) -> &'a [Option<Attr>] {
-        &self.body.properties[self.data().properties as usize..]
+        &self.body.properties[self.body.first_property(self.data())..]
             [..self.kind.default_properties().len()]
     }
 
@@ -280,7 +286,7 @@ impl<'a> Op<'a> {
     /// The dictionary of the attributes that it does not declare, if it has any.
     #[inline(always)]
     pub fn attribute_dictionary(self) -> Option<Attr> {
-        self.body.attributes(self.data())
+        self.body.links(self.data()).attributes
     }
 
     /// The attributes that it does not declare, sorted by name.
@@ -367,7 +373,7 @@ impl<'a> Op<'a> {
     /// Whether it has no regions, successors or undeclared attributes. It may say no wrongly.
     #[inline]
     pub(crate) fn is_plain(self) -> bool {
-        self.data().links == NONE
+        self.data().links().is_none()
     }
 
     /// The common case of dominance, without making a view of each operand.
@@ -375,7 +381,7 @@ impl<'a> Op<'a> {
     pub(crate) fn uses_only_earlier_values_of_its_block(self) -> bool {
         let (body, data) = (self.body, self.data());
         let order = body.order(data);
-        data.operands.range().all(|slot| {
+        body.layout(data).operands.range().all(|slot| {
             let value = &body.values[body.uses[slot as usize].value as usize];
             match value.defining_op() {
                 Some(op) => {

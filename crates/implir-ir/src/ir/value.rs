@@ -90,7 +90,14 @@ impl<'a> Value<'a> {
                     .arguments
                     .start
             }
-            None => self.id.index - self.body.op(self.data().owner).results.start,
+            None => {
+                self.id.index
+                    - self
+                        .body
+                        .layout(self.body.op(self.data().owner))
+                        .results
+                        .start
+            }
         }) as usize
     }
 
@@ -155,7 +162,7 @@ impl<'a> Value<'a> {
             );
             Use {
                 op,
-                index: (slot - op.data().operands.start) as usize,
+                index: (slot - op.layout().operands.start) as usize,
             }
         })
     }

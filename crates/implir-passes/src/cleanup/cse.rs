@@ -42,9 +42,7 @@ impl Pass for Cse {
         let merger = cx.scratch::<Merger>();
         (merger.behaviours, merger.last_zone) = (behaviours, 0);
         merger.shapes.clear();
-        merger
-            .table
-            .reserve(ir.op(op).body_size(), |entry| entry.hash);
+        merger.table.reserve(ir.op(op).body_size(), Entry::key);
         merger.regions(ir, op, None);
         Ok(())
     }
@@ -55,9 +53,16 @@ type Zone = u32;
 
 #[derive(Clone, Copy)]
 struct Entry {
-    hash: u64,
+    hash: u32,
     op: OpId,
     zone: Zone,
+}
+
+impl Entry {
+    /// The table reads both ends of its hash.
+    fn key(&self) -> u64 {
+        u64::from(self.hash) << 32 | u64::from(self.hash)
+    }
 }
 
 #[derive(Default)]
@@ -112,7 +117,7 @@ impl Merger {
         for entry in self.filed.drain(start..) {
             if let Ok(found) = self
                 .table
-                .find_entry(entry.hash, |other| other.op == entry.op)
+                .find_entry(entry.key(), |other| other.op == entry.op)
             {
                 found.remove();
             }
@@ -168,19 +173,19 @@ impl Merger {
         let hash = hash_op(op, inside ^ u64::from(zone), |value| {
             hasher().hash_one(value)
         });
+        let entry = Entry {
+            hash: hash as u32,
+            op: op.id(),
+            zone,
+        };
         let is_twin = |other: &Entry| {
-            other.hash == hash
+            other.hash == entry.hash
                 && other.zone == zone
                 && Matcher::default().ops(op.ir().op(other.op), op)
         };
-        let twin = self.table.find(hash, is_twin).map(|entry| entry.op);
+        let twin = self.table.find(entry.key(), is_twin).map(|entry| entry.op);
         if twin.is_none() {
-            let entry = Entry {
-                hash,
-                op: op.id(),
-                zone,
-            };
-            self.table.insert_unique(hash, entry, |entry| entry.hash);
+            self.table.insert_unique(entry.key(), entry, Entry::key);
             self.filed.push(entry);
         }
         twin

@@ -182,9 +182,34 @@ impl Printer<'_> {
         let in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_');
         let body = &data[data.iter().take_while(in_name).count()..];
         let starts_well = data.first().is_some_and(u8::is_ascii_alphabetic);
-        if !(starts_well && matches!(body, [] | [b'<', .., b'>'])) {
+        if !(starts_well && (body.is_empty() || is_one_group(body))) {
             self.buffer[separator] = b'<';
             self.text(">");
         }
     }
+}
+
+/// Whether `text` starts with a `<` that its last byte closes, unlike `<a> : b<c>`.
+fn is_one_group(text: &[u8]) -> bool {
+    let [b'<', inside @ .., b'>'] = text else {
+        return false;
+    };
+    let (mut bytes, mut angles, mut others) = (inside.iter().peekable(), 0, 0);
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'"' => {
+                while let Some(byte) = bytes.next().filter(|byte| **byte != b'"') {
+                    bytes.next_if(|_| *byte == b'\\');
+                }
+            }
+            b'-' => _ = bytes.next_if_eq(&&b'>'),
+            b'(' | b'[' | b'{' => others += 1,
+            b')' | b']' | b'}' => others -= 1,
+            b'<' if others == 0 => angles += 1,
+            b'>' if others == 0 && angles == 0 => return false,
+            b'>' if others == 0 => angles -= 1,
+            _ => {}
+        }
+    }
+    true
 }

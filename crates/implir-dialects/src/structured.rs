@@ -1,5 +1,6 @@
 //! The syntax and control flow that the loops and conditions of `scf` and `affine` share.
 
+use implir_ir::Argument;
 use implir_ir::prelude::*;
 use smallvec::{SmallVec, smallvec};
 
@@ -27,6 +28,25 @@ pub(crate) fn print_body(p: &mut OpPrinter<'_>, region: Region<'_>) {
             ..RegionStyle::BARE
         },
     );
+}
+
+/// Reads `{ ... }`, and then `else { ... }` if it comes next.
+pub(crate) fn parse_arms(p: &mut OpParser<'_, '_>, state: &mut OpState) -> Result {
+    parse_body(p, state, &[])?;
+    if p.eat_keyword("else") {
+        return parse_body(p, state, &[]);
+    }
+    state.regions.push(p.empty_region());
+    Ok(())
+}
+
+pub(crate) fn print_arms(p: &mut OpPrinter<'_>, then: Region<'_>, otherwise: Region<'_>) {
+    p.text(" ");
+    print_body(p, then);
+    if !otherwise.is_empty() {
+        p.text(" else ");
+        print_body(p, otherwise);
+    }
 }
 
 /// Reads `keyword(%a = %x) -> (types)` if it comes next. Sets the result types.

@@ -1,13 +1,14 @@
 //! `affine.for`, `affine.if` and `affine.yield`.
 
+use implir_ir::IntegerSet;
 use implir_ir::prelude::*;
 
 use super::inputs::{parse_counted_inputs, print_applied};
 use super::roles::{self, affine_operands};
 use super::{ForOp, IfOp, ParallelOp, YieldOp, map, map_in, parse_dictionary, refuse};
 use crate::structured::{
-    chosen_region, loop_targets, one_of_regions, parse_body, parse_carried, print_body,
-    print_carried, print_results,
+    chosen_region, loop_targets, one_of_regions, parse_arms, parse_body, parse_carried, print_arms,
+    print_body, print_carried, print_results,
 };
 
 /// One end of a range.
@@ -313,12 +314,7 @@ pub(super) fn parse_if(p: &mut OpParser<'_, '_>, state: &mut OpState) -> Result 
         .ok_or_else(|| p.error_at(at, "invalid kind of attribute specified"))?;
     parse_counted_inputs(p, state, "integer set", [set.dims, set.symbols])?;
     state.results = p.optional_arrow_types()?;
-    parse_body(p, state, &[])?;
-    if p.eat_keyword("else") {
-        parse_body(p, state, &[])?;
-    } else {
-        state.regions.push(p.empty_region());
-    }
+    parse_arms(p, state)?;
     parse_dictionary(p, state)?;
     state.set_attr("condition", condition);
     Ok(())
@@ -328,12 +324,7 @@ pub(super) fn print_if(p: &mut OpPrinter<'_>, op: IfOp<'_>) {
     p.text(" ");
     print_applied(p, op.condition(), op.set().dims, op.operands());
     print_results(p, op.results());
-    p.text(" ");
-    print_body(p, op.then_region());
-    if !op.else_region().is_empty() {
-        p.text(" else ");
-        print_body(p, op.else_region());
-    }
+    print_arms(p, op.then_region(), op.else_region());
     p.attr_dict(op, &["condition"]);
 }
 

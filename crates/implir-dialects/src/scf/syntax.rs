@@ -5,8 +5,8 @@ use implir_ir::prelude::*;
 use super::{ExecuteRegionOp, ForOp, ForallOp, IfOp, InParallelOp, ParallelOp, WhileOp};
 use crate::index_list::{parse_index_list_in, print_index_items};
 use crate::structured::{
-    parse_body, parse_carried, parse_counters, print_body, print_bracketed_results, print_carried,
-    print_list, print_results,
+    parse_arms, parse_body, parse_carried, parse_counters, print_arms, print_body,
+    print_bracketed_results, print_carried, print_list, print_results,
 };
 
 pub(super) fn parse_for(p: &mut OpParser<'_, '_>, state: &mut OpState) -> Result {
@@ -218,12 +218,7 @@ pub(super) fn parse_if(p: &mut OpParser<'_, '_>, state: &mut OpState) -> Result 
     let condition = p.operand()?;
     p.add_operands_of(state, &[condition], Type::I1)?;
     state.results = p.optional_arrow_types()?;
-    parse_body(p, state, &[])?;
-    if p.eat_keyword("else") {
-        parse_body(p, state, &[])?;
-    } else {
-        state.regions.push(p.empty_region());
-    }
+    parse_arms(p, state)?;
     p.attr_dict(state)
 }
 
@@ -231,12 +226,7 @@ pub(super) fn print_if(p: &mut OpPrinter<'_>, op: IfOp<'_>) {
     p.text(" ");
     p.value(op.condition());
     print_bracketed_results(p, op.outputs());
-    p.text(" ");
-    print_body(p, op.then_region());
-    if !op.else_region().is_empty() {
-        p.text(" else ");
-        print_body(p, op.else_region());
-    }
+    print_arms(p, op.then_region(), op.else_region());
     p.attr_dict(op, &[]);
 }
 

@@ -2,6 +2,7 @@
 
 mod timing;
 
+use implir::PrintOptions;
 use implir::dialects::arith::{AddIOp, MulIOp};
 use implir::dialects::func::{FuncOp, ReturnOp};
 use implir::passes::conversion::{Conversion, Legality, Target, TypeConverter};

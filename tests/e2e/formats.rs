@@ -1,6 +1,7 @@
 //! Assembly formats of ops: what each part reads, and that it prints what ODS would.
 
 use implir::prelude::*;
+use implir::{PrintOptions, Syntax};
 
 dialect! {
     dialect f;

@@ -1,5 +1,8 @@
 //! The editing API, dominance and deep IR.
 
+use std::collections::HashSet;
+
+use implir::Cfg;
 use implir::dialects::func::{FuncOp, ReturnOp};
 use implir::dialects::scf::{ExecuteRegionOp, ForOp, YieldOp};
 use implir::dialects::{arith, cf};

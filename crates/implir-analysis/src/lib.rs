@@ -7,3 +7,5 @@ pub mod indexing;
 mod convergence;
 
 pub use convergence::Convergence;
+
+implir_ir::__private::debug_by_name!(Convergence);

@@ -67,7 +67,7 @@ impl fmt::Debug for OpDef {
 }
 
 /// A named operand or result, or a group of them.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct ValueField {
     /// The name that formats and traits use.
     pub name: &'static str,
@@ -108,7 +108,7 @@ pub struct AttrField {
 }
 
 /// A named region, or a group of them.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct RegionField {
     /// The name that formats use.
     pub name: &'static str,
@@ -119,7 +119,7 @@ pub struct RegionField {
 }
 
 /// A named successor, or a group of them.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct SuccessorField {
     /// The name that formats use.
     pub name: &'static str,
@@ -128,7 +128,7 @@ pub struct SuccessorField {
 }
 
 /// How an op is written after its name.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Syntax {
     /// Only in the generic form.
     Generic,
@@ -158,7 +158,7 @@ pub type InferHook = fn(&Ir, &OpState) -> Result<TypeList>;
 pub type ConstantHook = fn(&mut Builder<'_>, Attr, Type) -> Option<ValueId>;
 
 /// The code that an op brings with it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct OpHooks {
     /// Runs after the fields and traits are verified, and before the ops in the regions are.
     pub verify: Option<fn(Op<'_>) -> Result>,
@@ -190,7 +190,7 @@ impl OpHooks {
 }
 
 /// A rewrite that the canonicalizer tries.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Canonicalizer {
     /// Rewrites the op, and says whether it changed anything.
     pub rewrite: fn(&mut Builder<'_>, OpId) -> bool,

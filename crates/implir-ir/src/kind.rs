@@ -1,19 +1,15 @@
 //! Op kinds: what a context knows about all the ops of one name.
 
 use std::fmt;
-
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use once_cell::sync::OnceCell;
 
 use crate::trait_table::TraitTable;
-use crate::traits::{
-    AttrSizedOperandSegments, AttrSizedResultSegments, MaxSizedRegion, MinSizedRegion, SingleBlock,
-    SizedRegion,
-};
+use crate::traits::{AttrSizedOperandSegments, AttrSizedResultSegments};
 use crate::{
-    Attr, DialectDef, Interface, InterfaceModel, Op, OpDef, Param, Result, ShapeRule, Trait,
-    TraitChain, TraitDef, TraitRole, TraitUse, TypedOp, format,
+    Attr, BlockLimits, DialectDef, Interface, InterfaceModel, Op, OpDef, Param, Result, ShapeRule,
+    Trait, TraitChain, TraitDef, TraitRole, TraitUse, TypedOp, format,
 };
 
 /// Names an [`OpKind`] within its context.
@@ -26,44 +22,6 @@ impl KindId {
     #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
-    }
-}
-
-/// How many blocks a region may hold.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct BlockLimits {
-    /// The least number.
-    pub min: usize,
-    /// The greatest number, if there is one.
-    pub max: Option<usize>,
-}
-
-impl BlockLimits {
-    /// Whether a region may hold this many blocks.
-    pub fn allows(self, blocks: usize) -> bool {
-        self.min <= blocks && self.max.is_none_or(|max| blocks <= max)
-    }
-
-    /// The limits that one trait sets, apart from those of the traits that it implies.
-    fn of(used: TraitUse) -> Self {
-        let size = used.params.first().and_then(Param::as_int);
-        let size = size.map(|size| usize::try_from(size).unwrap_or(0));
-        let (min, max) = match used.def {
-            def if def == SingleBlock::DEF => (None, Some(1)),
-            def if def == SizedRegion::DEF => (size, size),
-            def if def == MinSizedRegion::DEF => (size, None),
-            def if def == MaxSizedRegion::DEF => (None, size),
-            _ => (None, None),
-        };
-        let min = min.unwrap_or(0);
-        Self { min, max }
-    }
-
-    fn narrowed_by(self, table: &TraitTable) -> Self {
-        table.uses().map(Self::of).fold(self, |a, b| Self {
-            min: a.min.max(b.min),
-            max: a.max.into_iter().chain(b.max).min(),
-        })
     }
 }
 
@@ -264,7 +222,7 @@ impl OpKind {
 
     /// What each property slot holds in a new op.
     #[inline]
-    pub fn default_properties(&self) -> &[Option<Attr>] {
+    pub(crate) fn default_properties(&self) -> &[Option<Attr>] {
         &self.default_properties
     }
 

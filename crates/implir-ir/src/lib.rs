@@ -10,12 +10,18 @@ pub mod limits;
 pub mod linear;
 pub mod traits;
 
+// After `traits`, so that rustc names a trait by that path in its errors.
+pub mod prelude;
+
 mod affine;
 mod attrs;
+mod block_limits;
 mod cfg;
 mod context;
+mod debug;
 mod def;
 mod diagnostic;
+mod dominance;
 mod dsl;
 mod fold;
 mod intern;
@@ -35,12 +41,15 @@ mod verify;
 
 pub use affine::*;
 pub use attrs::*;
+pub use block_limits::*;
 pub use cfg::*;
 pub use context::*;
 pub use def::*;
 pub use diagnostic::*;
+pub use dominance::*;
 pub use dsl::*;
 pub use fold::*;
+#[doc(hidden)]
 pub use hashbrown::{HashMap, HashSet};
 pub use ir::*;
 pub use kind::*;
@@ -50,17 +59,12 @@ pub use parametric::*;
 pub use symbols::*;
 pub use syntax::*;
 pub use text::*;
+#[doc(hidden)]
 pub use threads::*;
 pub use trait_table::*;
 pub use types::*;
+#[doc(hidden)]
 pub use verify::SymbolUsers;
-
-/// Everything that a dialect or a pass needs, in one `use`.
-pub mod prelude {
-    pub use crate::constraints::*;
-    pub use crate::traits::*;
-    pub use crate::*;
-}
 
 /// A short list of types.
 pub type TypeList = smallvec::SmallVec<[Type; 4]>;
@@ -75,6 +79,7 @@ pub fn grow_stack<R>(step: impl FnOnce() -> R) -> R {
 }
 
 /// The candidate that `word` is most likely a misspelling of, if any is close.
+#[doc(hidden)]
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let limit = (word.len() / 3).clamp(1, 3);
     let close = candidates

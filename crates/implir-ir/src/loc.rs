@@ -13,6 +13,7 @@ pub struct Loc {
 
 /// What the offset of a [`Loc`] counts from: a source, or a source as inlined at one call.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
+#[doc(hidden)]
 pub struct Origin(u32);
 
 impl Origin {
@@ -42,7 +43,7 @@ impl Loc {
 
     /// A byte offset in a source.
     #[inline]
-    pub fn in_source(origin: Origin, offset: usize) -> Loc {
+    pub(crate) fn in_source(origin: Origin, offset: usize) -> Loc {
         Loc {
             offset: offset as u32,
             origin,

@@ -91,6 +91,16 @@ impl<'a> Op<'a> {
 type Table = HashMap<Name, OpId>;
 
 /// Looks symbols up by name. It is a snapshot: tell it of symbols that are added or erased.
+///
+/// ```
+/// use implir_ir::{Context, Ir, Name, SymbolTables};
+///
+/// let ir = Ir::parse(&Context::default(), "in.mlir", "module { module @a {} module @b {} }")?;
+/// let found = SymbolTables::new(&ir).get(ir.module(), Name::new("b"));
+/// assert_eq!(found, ir.module().region(0).ops().last());
+/// # Ok::<(), implir_ir::Diagnostic>(())
+/// ```
+#[derive(Debug)]
 pub struct SymbolTables {
     /// The tables outside functions, which threads read without a lock.
     outer: HashMap<OpId, Table>,

@@ -28,6 +28,7 @@ use output::Output;
 ///     implir_opt::Driver::new("my-opt").dialect(&DIALECT).main()
 /// }
 /// ```
+#[derive(Debug)]
 pub struct Driver {
     name: &'static str,
     context: ContextBuilder,
@@ -43,6 +44,8 @@ pub struct Streams<'a> {
     /// Standard error.
     pub errors: &'a mut (dyn Write + Send),
 }
+
+implir_ir::__private::debug_by_name!(Streams<'_>);
 
 impl Driver {
     /// A tool that calls itself `name`.
@@ -96,6 +99,15 @@ impl Driver {
     }
 
     /// Runs on the given arguments, which leave out the program's name. Says whether it succeeded.
+    ///
+    /// ```
+    /// use implir_opt::{Driver, Streams};
+    ///
+    /// let mut input = "func.func private @unused()".as_bytes();
+    /// let (input, output, errors) = (&mut input, &mut Vec::new(), &mut Vec::new());
+    /// assert!(Driver::new("my-opt").run(["--symbol-dce"], Streams { input, output, errors }));
+    /// assert_eq!(output, b"module {\n}\n\n");
+    /// ```
     pub fn run(
         self,
         arguments: impl IntoIterator<Item = impl Into<OsString>>,

@@ -4,6 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use implir_analysis::Convergence;
 use implir_ir::prelude::*;
+use implir_ir::{IdMap, grow_stack};
 
 use crate::{Analysis, Need, PassContext};
 

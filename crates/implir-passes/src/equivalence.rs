@@ -3,6 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use implir_ir::prelude::*;
+use implir_ir::{HashMap, grow_stack};
 
 pub(crate) fn hasher() -> foldhash::fast::FixedState {
     foldhash::fast::FixedState::default()

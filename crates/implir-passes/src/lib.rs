@@ -27,6 +27,14 @@ pub use pass::*;
 pub use rewrite::*;
 pub use unroll::*;
 
+use conversion::{Conversion, Rewriter, Target, TypeConverter};
+use inline::{Inline, Inliner, Legality};
+
+implir_ir::__private::debug_by_name! {
+    Conversion, Greedy, Inline, Inliner<'_>, Legality<'_>, Options<'_>, Outliner, PassContext,
+    PassManager, Patterns, Rewriter<'_>, Target, TypeConverter,
+}
+
 impl Registry {
     /// The passes of this crate.
     pub fn standard() -> Self {
@@ -36,7 +44,7 @@ impl Registry {
         registry.add::<Cse>();
         registry.add::<Flatten>().add::<VerifyFlat>();
         registry.add::<InferConvergence>();
-        registry.add::<inline::Inline>();
+        registry.add::<Inline>();
         registry.add::<Bind>().add::<SimplifyGuards>();
         registry.add::<LoopInvariantCodeMotion>();
         registry.add::<Outline>();

@@ -26,6 +26,7 @@
 //! # Ok::<(), implir_tblgen::Error>(())
 //! ```
 
+#[doc(hidden)]
 pub mod flags;
 
 mod dump;

@@ -1,5 +1,6 @@
 //! Toy's ops and its struct type, with their syntax and verifiers.
 
+use implir::grow_stack;
 use implir::prelude::*;
 
 use super::shapes::InfersShape;

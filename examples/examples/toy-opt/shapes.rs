@@ -1,5 +1,6 @@
 //! Shape inference: an interface of Toy's own, and a pass that knows nothing but that interface.
 
+use implir::Shape;
 use implir::passes::{Pass, PassContext, Scope};
 use implir::prelude::*;
 

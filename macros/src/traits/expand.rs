@@ -29,6 +29,7 @@ pub(super) fn marker(krate: &TokenStream, declaration: &Declaration) -> TokenStr
     let relations = relations_doc(declaration);
     let methods = (*role == Role::Interface).then(|| interface::expand(krate, declaration));
     let marker = quote_spanned!(ident.span()=> #vis enum #ident {});
+    let marker = quote!(#[allow(missing_debug_implementations)] #marker);
     quote! {
         #attrs
         #(#[doc = ""] #[doc = #relations])*

@@ -155,7 +155,7 @@ pub(super) fn expand(krate: &TokenStream, declaration: &Declaration) -> TokenStr
     let items = methods.iter().map(Method::trait_item);
     quote! {
         #[doc = #table_doc]
-        #[derive(Clone, Copy)]
+        #[derive(Clone, Copy, ::core::fmt::Debug)]
         #[allow(dead_code, clippy::type_complexity)]
         #vis struct #table { #(#fields)* }
 

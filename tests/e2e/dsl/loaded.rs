@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use implir::prelude::*;
+use implir::{Implied, TraitDef, TraitUse};
 
 const TRAITS: usize = 400;
 

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use implir::analysis::facts::{FactVisitor, Facts, Flow, Next, Site, walk_with_facts};
 use implir::prelude::*;
+use std::collections::HashMap;
 
 use super::parse;
 

@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use implir::prelude::*;
+use implir::{Location, PrintOptions};
 
 use super::context;
 

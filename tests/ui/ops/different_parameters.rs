@@ -1,4 +1,4 @@
-use implir_ir::prelude::*;
+use implir_ir::{builtin, prelude::*};
 
 op_trait! {
     trait InModule implies HasParent<builtin::ModuleOp>;

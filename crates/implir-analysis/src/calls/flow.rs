@@ -1,7 +1,7 @@
 //! Follows constant functions through the branches and regions of one function.
 
-use implir_ir::traits::{BranchOpInterface, NeverReturns, RegionBranchOpInterface};
-use implir_ir::{Block, HashMap, HashSet, Op, Value, ValueId, Values};
+use implir_ir::traits::{BranchOpInterface, RegionBranchOpInterface};
+use implir_ir::{HashMap, HashSet, Op, Value, ValueId, Values};
 
 /// The constant op that each forwarded function value comes from, where all paths agree on one.
 pub(super) struct Origins<'a>(HashMap<ValueId, Option<Op<'a>>>);
@@ -71,9 +71,7 @@ fn add_edges<'a>(op: Op<'a>, edges: &mut Edges<'a>) {
         add(Some(flow.entry_operands()), target.inputs);
     }
     for region in op.regions().iter() {
-        let ends = region.blocks().filter_map(Block::last);
-        for exit in ends.filter(|op| op.successors().is_empty() && !op.has_trait::<NeverReturns>())
-        {
+        for exit in region.exits() {
             for target in flow.targets(Some(region)) {
                 add(exit.yielded(), target.inputs);
             }

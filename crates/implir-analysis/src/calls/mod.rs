@@ -27,6 +27,7 @@ impl NodeId {
 
 /// One call.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct CallSite {
     /// The op that calls.
     pub op: OpId,

@@ -2,6 +2,7 @@
 //!
 //! A basis has a size for each digit. That of the first bounds nothing here, and may be left out.
 
+use implir_ir::AffineOp;
 use implir_ir::prelude::*;
 
 use super::{DelinearizeIndexOp, LinearizeIndexOp};

@@ -1,5 +1,6 @@
 //! The two ways to write a map with its operands: `#map(%i)[%n]` and `[%i + symbol(%n)]`.
 
+use implir_ir::HashMap;
 use implir_ir::prelude::*;
 use smallvec::SmallVec;
 

@@ -1,6 +1,7 @@
 //! `affine.apply`, `affine.min` and `affine.max`, and the simplification of any op's map.
 
 use implir_ir::prelude::*;
+use implir_ir::{AffineKind, HashSet};
 
 use super::inputs::{Expressions, Gatherer, parse_inputs, print_applied};
 use super::roles::{self, affine_operands};

@@ -2,6 +2,7 @@
 //!
 //! All loops share one map for each end. A *group* is the results that bound one loop.
 
+use implir_ir::DenseElements;
 use implir_ir::prelude::*;
 
 use super::control::{ENDS, End};

@@ -1,5 +1,6 @@
 //! Which values are affine dimensions and symbols.
 
+use implir_ir::HashSet;
 use implir_ir::prelude::*;
 use smallvec::smallvec;
 

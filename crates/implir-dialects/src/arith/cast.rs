@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use implir_ir::Rounding;
 use implir_ir::prelude::*;
 
 use super::{

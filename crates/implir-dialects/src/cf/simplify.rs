@@ -1,5 +1,6 @@
 //! Canonicalization patterns. Decided branches and needless blocks follow from the interfaces.
 
+use implir_ir::HashSet;
 use implir_ir::prelude::*;
 
 use super::{AssertOp, BranchOp, CondBranchOp, SwitchOp};

@@ -1,6 +1,7 @@
 //! The facts of `affine`. Its arithmetic is taken to wrap, as it does once lowered.
 
 use implir_ir::prelude::*;
+use implir_ir::{AffineConstraint, AffineKind, AffineOp, IntegerSet, grow_stack};
 
 use super::branches::arm;
 use super::models;

@@ -1,5 +1,6 @@
 //! The facts of `cf`, and what its switch shares with that of `scf`.
 
+use implir_ir::HashSet;
 use implir_ir::prelude::*;
 
 use crate::cf::{AssertOp, CondBranchOp, SwitchOp};

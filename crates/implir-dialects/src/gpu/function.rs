@@ -1,5 +1,6 @@
 //! Device functions, and the buffers that they and launches declare.
 
+use implir_ir::Argument;
 use implir_ir::prelude::*;
 
 use super::{AddressSpace, DynamicSharedMemoryOp, FuncOp, ReturnOp};

@@ -1,5 +1,6 @@
 //! Asynchronous ops, and the host's handling of device memory.
 
+use implir_ir::compatible_shapes;
 use implir_ir::prelude::*;
 
 use super::{AllocOp, AsyncTokenType, MemcpyOp};

@@ -1,5 +1,6 @@
 //! `gpu.launch`, whose kernel is its body.
 
+use implir_ir::Argument;
 use implir_ir::prelude::*;
 
 use super::function::{

@@ -1,5 +1,6 @@
 //! `gpu.launch_func`, whose kernel is a function.
 
+use implir_ir::builtin;
 use implir_ir::prelude::*;
 
 use super::function::KERNEL;

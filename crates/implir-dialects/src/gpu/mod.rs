@@ -9,6 +9,7 @@ mod host;
 mod launch;
 mod launch_func;
 
+use implir_ir::builtin;
 use implir_ir::prelude::*;
 
 use crate::arith;

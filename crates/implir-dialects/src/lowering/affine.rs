@@ -1,6 +1,7 @@
 //! The patterns of `--lower-affine`.
 
 use implir_ir::prelude::*;
+use implir_ir::{AffineOp, DenseElements};
 use implir_passes::conversion::{Applied, Conversion, Legality, Rewriter, Target, TypeConverter};
 
 use super::{block_of, expand, reopen};

@@ -1,6 +1,7 @@
 //! The affine ops that `--lower-affine` must leave.
 
 use implir_ir::prelude::*;
+use implir_ir::{AffineKind, AffineOp, HashMap, HashSet};
 use implir_passes::conversion::{Applied, Decline};
 
 use super::affine::{reduction, vector_kind};

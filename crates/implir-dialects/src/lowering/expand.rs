@@ -1,6 +1,7 @@
 //! Affine expressions as `arith` ops.
 
 use implir_ir::prelude::*;
+use implir_ir::{AffineKind, AffineOp};
 
 use crate::arith::{
     AddIOp, CmpIOp, CmpIPredicate, ConstantOp, DivSIOp, MulIOp, Overflow, RemSIOp, SelectOp, SubIOp,

@@ -1,5 +1,6 @@
 //! Folders of the functions whose results are exactly specified.
 
+use implir_ir::Rounding;
 use implir_ir::prelude::*;
 
 use crate::numbers::{Constants, Number, map, quiet, zip};

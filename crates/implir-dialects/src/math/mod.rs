@@ -5,6 +5,7 @@
 
 mod fold;
 
+use implir_ir::Rounding;
 use implir_ir::prelude::*;
 
 use crate::arith::{self, FastMath, bool_like};

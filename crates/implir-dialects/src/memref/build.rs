@@ -1,5 +1,6 @@
 //! Builders that work out types and attributes.
 
+use implir_ir::Shape;
 use implir_ir::prelude::*;
 
 use super::layout::{collapsed, expanded, permuted, sliced};

@@ -1,5 +1,6 @@
 //! The ops that give a view another type, state facts about it or take it apart.
 
+use implir_ir::compatible_shapes;
 use implir_ir::prelude::*;
 
 use super::layout::{has_identity_layout, may_equal, ranked, verify_dynamic_sizes};

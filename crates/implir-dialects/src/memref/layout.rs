@@ -1,6 +1,7 @@
 //! The types of views, and arithmetic on sizes and strides that may be [`DYNAMIC`].
 
 use implir_ir::prelude::*;
+use implir_ir::{Shape, StridedLayout};
 
 /// The type of a field that is constrained to be a ranked memref.
 pub(super) fn ranked(value: Value<'_>) -> &'static MemRefType {

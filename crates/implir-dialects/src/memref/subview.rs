@@ -1,6 +1,7 @@
 //! The views that are given by offsets, sizes and strides.
 
 use implir_ir::prelude::*;
+use implir_ir::{HashMap, StridedLayout};
 use smallvec::SmallVec;
 
 use super::cast::{verify_same_space, verify_same_storage};

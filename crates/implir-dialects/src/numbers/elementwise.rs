@@ -1,5 +1,6 @@
 //! Applies a function on numbers to scalar, splat and dense constants.
 
+use implir_ir::DenseElements;
 use implir_ir::prelude::*;
 
 use crate::ub;

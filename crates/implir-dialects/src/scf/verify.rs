@@ -1,5 +1,6 @@
 //! The checks that fields and traits do not cover.
 
+use implir_ir::HashSet;
 use implir_ir::prelude::*;
 
 use super::{

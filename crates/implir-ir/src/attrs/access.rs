@@ -129,7 +129,7 @@ impl Attr {
 
     /// Whether this, or anything inside, is printed through an alias or names a resource. O(1).
     #[inline]
-    pub fn needs_alias(self) -> bool {
+    pub(crate) fn needs_alias(self) -> bool {
         self.facts().needs_alias
     }
 

@@ -43,6 +43,7 @@ pub struct Attr(NonZeroU32);
 
 /// What an [`Attr`] is.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum AttrKind {
     /// `unit`.
     Unit,

@@ -64,7 +64,7 @@ enum Test<T: 'static> {
 }
 
 /// What a format may leave out of a type or attribute, because its constraint already says it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Notation {
     /// Nothing.

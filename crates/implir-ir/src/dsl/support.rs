@@ -1,5 +1,7 @@
 //! What the DSL's expansions refer to. None of it is public API.
 
+#![allow(missing_debug_implementations)]
+
 use std::marker::PhantomData;
 
 pub use implir_macros::{finish_op, finish_trait, start_dialect, start_traits};
@@ -8,8 +10,9 @@ pub use linkme;
 pub use crate::trait_table::plumbing::*;
 use crate::traits::MaxSizedRegion;
 pub use crate::{
-    __implir_has_ids as has_ids, __implir_interface_view as interface_view,
-    __implir_register_trait as register_trait, __implir_typed_op as typed_op,
+    __implir_debug_by_name as debug_by_name, __implir_has_ids as has_ids,
+    __implir_interface_view as interface_view, __implir_register_trait as register_trait,
+    __implir_typed_op as typed_op,
 };
 use crate::{
     Attr, BlockId, Builder, Folded, Has, Namer, Op, OpDef, OpId, OpPrinter, OpState, Result, Trait,

@@ -120,6 +120,9 @@ impl<'a> Builder<'a> {
     }
 
     /// The start of an op of this description, at the builder's location.
+    ///
+    /// # Panics
+    /// If the op's dialect is not in the context.
     #[inline]
     pub fn state(&self, def: &'static OpDef) -> OpState {
         OpState::new(self.context().kind_of(def), self.loc)
@@ -137,6 +140,9 @@ impl<'a> Builder<'a> {
     }
 
     /// Creates an op. Declared regions that `state` lacks are added, empty.
+    ///
+    /// # Panics
+    /// If an operand or successor is in another function, or another op holds one of the regions.
     #[inline]
     pub fn create(&mut self, mut state: OpState) -> OpId {
         let fields = self

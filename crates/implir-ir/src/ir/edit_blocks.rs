@@ -66,6 +66,9 @@ impl Ir {
     }
 
     /// Adds a block with arguments of these types, ahead of `before` or at the region's end.
+    ///
+    /// # Panics
+    /// If `before` is not in `region`.
     pub fn insert_block(
         &mut self,
         region: RegionId,
@@ -109,6 +112,9 @@ impl Ir {
     }
 
     /// Adds an argument to a block at `index`.
+    ///
+    /// # Panics
+    /// If `index` is greater than the number of arguments.
     pub fn insert_argument(&mut self, block: BlockId, index: usize, ty: Type, loc: Loc) -> ValueId {
         let value = self.add_argument(block, ty, loc);
         let body = self.body_mut(block.body);
@@ -146,6 +152,9 @@ impl Ir {
 
     /// Moves `op` and everything after it to a new block, which follows the old one.
     /// The time taken is that of the ops moved.
+    ///
+    /// # Panics
+    /// If `op` is the outermost module.
     pub fn split_block(&mut self, op: OpId) -> BlockId {
         let block = self.op(op).parent_block().expect("the op is in a block");
         let (region, next) = (block.region().id(), block.next().map(|next| next.id()));
@@ -160,6 +169,9 @@ impl Ir {
 
     /// Moves the ops of `block` to `to`, replaces its arguments with `arguments`, and erases it.
     /// Nothing may branch to it any more.
+    ///
+    /// # Panics
+    /// If something branches to it, `to` is in another function, or the number of arguments differs.
     pub fn inline_block(&mut self, block: BlockId, mut to: Position, arguments: &[ValueId]) {
         assert_same_body(block.body, to.body());
         let parameters = self.block(block).arguments().id_list();
@@ -177,6 +189,9 @@ impl Ir {
     }
 
     /// Moves a block within its function, ahead of `before` or to the end of `region`.
+    ///
+    /// # Panics
+    /// If `region` is in another function, or `before` is not in it.
     pub fn move_block(&mut self, block: BlockId, region: RegionId, before: Option<BlockId>) {
         if before != Some(block) {
             self.body_mut(block.body).unlink_block(block.index);

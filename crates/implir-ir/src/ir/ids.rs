@@ -63,7 +63,7 @@ ids! {
 /// A dense table in which every id starts out with the default value.
 ///
 /// It grows to the size of the function, so make one per function, not one per op.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct IdMap<K, V> {
     first_body: u32,
     first: Vec<V>,

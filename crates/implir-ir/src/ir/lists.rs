@@ -1,5 +1,6 @@
 //! `Copy` views of an op's values, regions and successors.
 
+use std::fmt;
 use std::ops::{Bound, Range, RangeBounds};
 
 use super::body::{Body, Span};
@@ -203,4 +204,59 @@ link_lists! {
     Regions of Region by RegionId, region;
     /// A run of an op's successors.
     Successors of Block by BlockId, block;
+}
+
+/// What a `for` loop over [`Values`], [`Regions`] or [`Successors`] takes its items from.
+#[derive(Clone, Debug)]
+pub struct ListIter<L> {
+    list: L,
+    left: Range<usize>,
+}
+
+macro_rules! iterable {
+    ($($list:ident of $view:ident;)*) => {$(
+        impl<'a> IntoIterator for $list<'a> {
+            type Item = $view<'a>;
+            type IntoIter = ListIter<Self>;
+
+            #[inline]
+            fn into_iter(self) -> ListIter<Self> {
+                ListIter { list: self, left: 0..self.len() }
+            }
+        }
+
+        impl<'a> Iterator for ListIter<$list<'a>> {
+            type Item = $view<'a>;
+
+            #[inline]
+            fn next(&mut self) -> Option<$view<'a>> {
+                self.list.get(self.left.next()?)
+            }
+
+            fn size_hint(&self) -> (usize, Option<usize>) {
+                self.left.size_hint()
+            }
+        }
+
+        impl DoubleEndedIterator for ListIter<$list<'_>> {
+            #[inline]
+            fn next_back(&mut self) -> Option<Self::Item> {
+                self.list.get(self.left.next_back()?)
+            }
+        }
+
+        impl ExactSizeIterator for ListIter<$list<'_>> {}
+
+        impl fmt::Debug for $list<'_> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_list().entries(*self).finish()
+            }
+        }
+    )*};
+}
+
+iterable! {
+    Values of Value;
+    Regions of Region;
+    Successors of Block;
 }

@@ -58,7 +58,7 @@ pub use block::{Block, Region};
 pub use builder::{Builder, Position};
 pub use clone::Mapping;
 pub use ids::{BlockId, Id, IdMap, OpId, RegionId, ValueId};
-pub use lists::{Regions, Successors, Values};
+pub use lists::{ListIter, Regions, Successors, Values};
 pub use op::Op;
 pub use shell::{Shell, Shells};
 pub use state::OpState;

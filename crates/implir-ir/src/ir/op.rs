@@ -409,6 +409,7 @@ impl<'a> Op<'a> {
 
     /// An upper bound on the ops in the body that it owns, for sharing out work.
     #[inline]
+    #[doc(hidden)]
     pub fn body_size(self) -> usize {
         if self.owns_body() {
             self.region(0).body.ops.len()

@@ -8,6 +8,7 @@ use crate::{Attr, KindId, Loc, Type};
 
 /// An op without its operands, its successors and the contents of its regions.
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub struct Shell {
     kind: KindId,
     attributes: Option<Attr>,
@@ -27,6 +28,7 @@ impl Shell {
 
 /// The result types and properties of some [`Shell`]s.
 #[derive(Clone, Default, Debug)]
+#[doc(hidden)]
 pub struct Shells {
     types: Vec<Type>,
     properties: Vec<Option<Attr>>,

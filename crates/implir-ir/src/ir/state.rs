@@ -6,7 +6,21 @@ use super::{BlockId, Op, RegionId};
 use crate::{Attr, KindId, Loc, Name, OpKind, TypeList, ValueList};
 
 /// Everything that [`Builder::create`](crate::Builder::create) needs to make an op.
-#[derive(Clone)]
+///
+/// ```
+/// use implir_ir::{Attr, Builder, Context, Ir, Loc, Name, OpState, Type};
+///
+/// let context = Context::builder().allow_unregistered(true).build();
+/// let mut state = OpState::new(context.unregistered_kind(Name::new("t.make")), Loc::UNKNOWN);
+/// state.results.push(Type::I32);
+/// state.set_attr("fresh", Attr::UNIT);
+///
+/// let mut ir = Ir::new(&context);
+/// let block = ir.module_block();
+/// Builder::at_end(&mut ir, block).create(state);
+/// assert!(ir.to_string().contains(r#"%0 = "t.make"() {fresh} : () -> i32"#));
+/// ```
+#[derive(Clone, Debug)]
 pub struct OpState {
     /// Which op to make.
     pub kind: KindId,

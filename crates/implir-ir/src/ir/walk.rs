@@ -3,7 +3,24 @@
 use super::{Block, Op, OpId, Region};
 
 /// Visits ops before what they hold.
-#[derive(Clone)]
+///
+/// ```
+/// use implir_ir::{Context, Ir};
+///
+/// let text = "module @top { module @skipped { module @inner {} } module @last {} }";
+/// let ir = Ir::parse(&Context::default(), "in.mlir", text)?;
+/// let (mut walk, mut names) = (ir.module().walk(), Vec::new());
+/// while let Some(op) = walk.next() {
+///     let name = op.symbol_name().unwrap().as_str();
+///     if name == "skipped" {
+///         walk.skip_regions();
+///     }
+///     names.push(name);
+/// }
+/// assert_eq!(names, ["top", "skipped", "last"]);
+/// # Ok::<(), implir_ir::Diagnostic>(())
+/// ```
+#[derive(Clone, Debug)]
 pub struct Walk<'a> {
     first: Option<Op<'a>>,
     current: Option<Op<'a>>,
@@ -13,7 +30,7 @@ pub struct Walk<'a> {
 }
 
 /// Visits ops after what they hold.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct PostOrder<'a> {
     next: Option<Op<'a>>,
     last: OpId,

@@ -28,6 +28,7 @@ pub type ParamList = smallvec::SmallVec<[Option<Attr>; 4]>;
 pub type ParamVerifier = fn(&[Option<Attr>]) -> std::result::Result<(), String>;
 
 /// Answers a query for a trait of the type or attribute that has these parameters.
+#[doc(hidden)]
 pub type TraitProvider = fn(&[Option<Attr>], &mut TraitRequest<'_>);
 
 /// The description of a dialect's type or attribute.
@@ -169,7 +170,7 @@ impl ParametricDef {
     }
 
     /// Reads and checks what follows the name.
-    pub fn parse_params(&self, p: &mut Parser<'_>) -> Result<ParamList> {
+    pub(crate) fn parse_params(&self, p: &mut Parser<'_>) -> Result<ParamList> {
         let start = p.offset();
         let params = p.nested(|p| match (&self.syntax.0, self.program()) {
             (Grammar::Custom { parse, .. }, _) => parse(p).map(ParamList::from_vec),
@@ -186,7 +187,7 @@ impl ParametricDef {
     }
 
     /// Writes what follows the name.
-    pub fn print_params(&self, params: &[Option<Attr>], p: &mut Printer<'_>) {
+    pub(crate) fn print_params(&self, params: &[Option<Attr>], p: &mut Printer<'_>) {
         crate::grow_stack(|| match (&self.syntax.0, self.program()) {
             (Grammar::Custom { print, .. }, _) => print(p, params),
             (_, Some(Ok(program))) => program.print(p, params),

@@ -63,12 +63,14 @@ macro_rules! value_trait {
     message = "`{T}` cannot list `{Self}`",
     note = "declare the trait with `value_trait!`, and implement it for `{T}`"
 )]
+#[doc(hidden)]
 pub trait OfferedBy<T> {
     /// Answers `request` if it asks for this trait or one that it implies.
     fn offer(value: T, request: &mut TraitRequest<'_>);
 }
 
 /// A query for one trait of a type or attribute.
+#[doc(hidden)]
 pub struct TraitRequest<'a>(&'a mut dyn Any);
 
 impl TraitRequest<'_> {

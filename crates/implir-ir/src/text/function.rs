@@ -16,6 +16,7 @@ const SIGNATURE_ATTRIBUTES: [&str; 5] = [
 ];
 
 /// What [`OpParser::signature`] read.
+#[derive(Debug)]
 pub struct Signature {
     /// The arguments, if they were named.
     pub arguments: SmallVec<[Argument; 4]>,

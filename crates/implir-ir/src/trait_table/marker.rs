@@ -55,14 +55,17 @@ with_slots!(S0 S1 S2 S3 S4 S5 S6 S7 S8 S9 S10 S11 S12 S13 S14 S15);
 pub trait HasId<I> {}
 
 /// Names a trait without a path to it.
+#[derive(Debug)]
 pub struct Id<const HASH: u64>;
 
 /// The id that every op has, which fills the slots of an empty list.
+#[derive(Debug)]
 pub struct Always;
 
 impl<O> HasId<Always> for O {}
 
 /// Two ids in one slot, for a list with more members than slots.
+#[derive(Debug)]
 pub struct Both<A, B>(PhantomData<(A, B)>);
 
 impl<O: HasId<A> + HasId<B>, A, B> HasId<Both<A, B>> for O {}

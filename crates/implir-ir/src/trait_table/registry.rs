@@ -20,6 +20,7 @@ pub static DECLARED_TRAITS: [&'static TraitDef];
 
 /// A trait's position in the tables, assigned when the first table takes it in.
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct TraitSlot {
     core_bit: Option<u8>,
     bit: AtomicU32,

@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// A place where control may go within an op that has regions.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct RegionTarget<'a> {
     /// The region that is entered, or `None` for leaving the op.
     pub region: Option<Region<'a>>,
@@ -181,7 +181,14 @@ impl Ir {
     }
 }
 
-impl Region<'_> {
+impl<'a> Region<'a> {
+    /// The ops by which control leaves it: those that end a block, have no successor and are not
+    /// [`NeverReturns`].
+    pub fn exits(self) -> impl Iterator<Item = Op<'a>> + Clone {
+        let ends = self.blocks().filter_map(Block::last);
+        ends.filter(|op| op.successors().is_empty() && !op.has_trait::<NeverReturns>())
+    }
+
     /// Whether it is known to run at most once each time that its op does.
     pub fn runs_at_most_once(self) -> bool {
         let op = self.parent_op();

@@ -55,6 +55,7 @@ op_trait! {
 
 /// What an effect does to memory.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
 pub enum EffectKind {
     /// Reads it.
     Read,

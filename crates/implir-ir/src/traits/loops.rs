@@ -23,7 +23,7 @@ impl LoopBound<'_> {
 
 /// A loop that runs one block in order for `lower`, `lower + step`, and so on while below `upper`.
 /// The block's terminator yields the next carried values; the last of them are the op's results.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct CountedLoop<'a> {
     /// The block.
     pub body: Block<'a>,

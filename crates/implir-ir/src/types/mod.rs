@@ -29,6 +29,7 @@ pub struct Type(NonZeroU32);
 
 /// What a [`Type`] is.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum TypeKind {
     /// `i32`, `si8`, `ui64`.
     Integer {
@@ -338,7 +339,7 @@ impl Type {
 
     /// Whether anything inside is printed through an alias or names a resource. O(1).
     #[inline]
-    pub fn needs_alias(self) -> bool {
+    pub(crate) fn needs_alias(self) -> bool {
         self.facts().needs_alias
     }
 

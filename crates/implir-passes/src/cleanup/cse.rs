@@ -4,6 +4,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 
 use hashbrown::HashTable;
 use implir_ir::prelude::*;
+use implir_ir::{Cfg, IdMap, grow_stack};
 
 use crate::behaviour::{Behaviours, May, needs_of_code_motion};
 use crate::equivalence::{Matcher, hash_header, hasher};

@@ -1,6 +1,7 @@
 //! Loop-invariant code motion. Each op moves once, straight to the outermost place that it can.
 
 use implir_ir::prelude::*;
+use implir_ir::{Cfg, IdMap, grow_stack};
 use smallvec::SmallVec;
 
 use crate::behaviour::{Behaviours, May, needs_of_code_motion};

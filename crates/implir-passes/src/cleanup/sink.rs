@@ -1,6 +1,7 @@
 //! Sinking ops into the conditional regions that use them. Each op moves once.
 
 use implir_ir::prelude::*;
+use implir_ir::{Dominance, HashSet, IdMap, grow_stack};
 
 use crate::behaviour::{Behaviours, May, local_ops, local_regions, needs_of_code_motion};
 use crate::{Need, Pass, PassContext, Scope};

@@ -1,6 +1,7 @@
 //! Erasing symbols that nothing names.
 
 use implir_ir::prelude::*;
+use implir_ir::{HashMap, HashSet};
 use smallvec::SmallVec;
 
 use crate::pass::require_symbol_table;

@@ -1,5 +1,6 @@
 //! Making and removing `unrealized_conversion_cast`.
 
+use implir_ir::HashMap;
 use implir_ir::builtin::UnrealizedConversionCastOp as CastOp;
 use implir_ir::prelude::*;
 

@@ -2,6 +2,7 @@
 
 use implir_ir::builtin::UnrealizedConversionCastOp;
 use implir_ir::prelude::*;
+use implir_ir::{HashMap, Id, IdMap};
 
 use super::rewriter::Operands;
 use super::{Applied, Conversion, Decline, Legality, Rewriter, casts, ops_inside, signatures};

@@ -12,6 +12,7 @@ mod types;
 
 use std::sync::Arc;
 
+use implir_ir::HashMap;
 use implir_ir::prelude::*;
 
 pub use self::casts::ReconcileUnrealizedCasts;

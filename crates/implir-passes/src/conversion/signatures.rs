@@ -1,6 +1,7 @@
 //! Changing the types of an op and nothing else: of functions, calls, returns, branches and others.
 
 use implir_ir::prelude::*;
+use implir_ir::{Arity, ValueField};
 
 use super::{Applied, Decline, Rewriter, TypeConverter};
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use implir_ir::TraitDef;
 use implir_ir::prelude::*;
 
 use super::TypeConverter;
@@ -10,6 +11,7 @@ type Condition = Arc<dyn Fn(Op<'_>, &TypeConverter) -> bool + Send + Sync>;
 
 /// Whether some ops may remain.
 #[derive(Clone)]
+#[non_exhaustive]
 pub enum Legality {
     /// They may.
     Legal,
@@ -131,5 +133,15 @@ impl Rule {
             Legality::When(_) => format!("it fails the target's condition for {subject}"),
             _ => format!("the target marks {subject} as illegal"),
         }
+    }
+}
+
+impl std::fmt::Debug for Legality {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Legality::Legal => "Legal",
+            Legality::Illegal => "Illegal",
+            Legality::When(_) => "When(..)",
+        })
     }
 }

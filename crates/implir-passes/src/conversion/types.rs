@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use implir_ir::grow_stack;
 use implir_ir::prelude::*;
 use smallvec::smallvec;
 

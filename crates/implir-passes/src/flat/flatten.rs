@@ -1,5 +1,6 @@
 //! `--flatten`.
 
+use implir_ir::HashSet;
 use implir_ir::prelude::*;
 
 use super::expand::expand;

@@ -4,6 +4,7 @@
 //! copy leads to the loop itself, which folding then finds to be dead.
 
 use implir_ir::prelude::*;
+use implir_ir::{Cfg, HashMap, HashSet};
 
 use super::Constants;
 

@@ -2,6 +2,7 @@
 
 use implir_analysis::calls::{CallGraph, NodeId};
 use implir_ir::prelude::*;
+use implir_ir::{Dominance, HashMap, HashSet};
 use once_cell::unsync::OnceCell;
 use smallvec::SmallVec;
 
@@ -157,7 +158,7 @@ impl<'a> Resolver<'a> {
         });
         search.found.is_mixed = true;
         search.found.is_open |= body.is_none();
-        for exit in body.into_iter().flat_map(exits) {
+        for exit in body.into_iter().flat_map(Region::exits) {
             search.follow(exit.yielded().and_then(|all| all.get(value.number())));
         }
     }
@@ -232,12 +233,6 @@ fn is_only_called(op: Op<'_>) -> bool {
     op.has_trait::<ConstantLike>() && op.result(0).users().all(calls)
 }
 
-/// The terminators by which control leaves a region.
-fn exits(region: Region<'_>) -> impl Iterator<Item = Op<'_>> {
-    let ends = region.blocks().filter_map(Block::last);
-    ends.filter(|op| op.successors().is_empty() && !op.has_trait::<NeverReturns>())
-}
-
 /// Follows a result of `op`, or an argument of one of its regions.
 fn forwarded<'a>(op: Op<'a>, value: Value<'a>, search: &mut Search<'a>) {
     let Some(flow) = op.interface::<RegionBranchOpInterface>() else {
@@ -257,7 +252,8 @@ fn forwarded<'a>(op: Op<'a>, value: Value<'a>, search: &mut Search<'a>) {
             has_source = true;
             match from {
                 None => search.follow(flow.entry_operands().get(index)),
-                Some(region) => exits(region)
+                Some(region) => region
+                    .exits()
                     .for_each(|exit| search.follow(exit.yielded().and_then(|all| all.get(index)))),
             }
         }

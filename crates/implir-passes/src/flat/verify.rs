@@ -2,6 +2,7 @@
 
 use implir_analysis::calls::NodeId;
 use implir_ir::prelude::*;
+use implir_ir::{Cfg, HashSet};
 use once_cell::unsync::OnceCell;
 
 use super::survey::{Link, Reach, Survey, Via};

@@ -23,7 +23,8 @@ mod template;
 pub use decide::{Candidate, Policy};
 pub use legality::{Legality, Plan, legality};
 pub use pass::{ExplainInline, Inline};
-pub use reason::{Reason, Refusal, StackHazard, add_refusals, explain};
+pub(crate) use reason::add_refusals;
+pub use reason::{Reason, Refusal, StackHazard, explain};
 pub use scopes::Wrap;
 
 use implir_analysis::calls::CallGraph;

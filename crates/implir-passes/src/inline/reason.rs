@@ -296,7 +296,11 @@ fn callee_of(call: Op<'_>) -> Option<String> {
 }
 
 /// Adds to `diagnostic` a note for each refusal of `call`, with its chain of traits and its remedy.
-pub fn add_refusals(mut diagnostic: Diagnostic, call: Op<'_>, refusals: &[Refusal]) -> Diagnostic {
+pub(crate) fn add_refusals(
+    mut diagnostic: Diagnostic,
+    call: Op<'_>,
+    refusals: &[Refusal],
+) -> Diagnostic {
     let callee = callee_of(call).unwrap_or_else(|| "the callee".to_owned());
     for Refusal { loc, reason } in refusals {
         diagnostic = diagnostic.note(fmt::from_fn(|f| reason.describe(&callee, f)));

@@ -6,6 +6,7 @@ mod piece;
 use std::sync::Arc;
 
 use implir_analysis::Convergence;
+use implir_ir::HashMap;
 use implir_ir::prelude::*;
 
 use crate::behaviour::module_convergence;
@@ -18,6 +19,7 @@ const MARK: &str = "outline";
 /// Moves each run of adjacent ops with the attribute `outline` into a function, and calls that.
 /// Where that is not legal, it warns and leaves the ops.
 #[derive(Clone, Copy, Default, Debug)]
+#[non_exhaustive]
 pub struct Outline {
     /// Whether to keep a marked op that has regions, and to outline each of those instead.
     pub regions: bool,

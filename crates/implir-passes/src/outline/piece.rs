@@ -1,5 +1,6 @@
 //! What is to be outlined, what flows in and out of it, and whether it may move.
 
+use implir_ir::HashSet;
 use implir_ir::prelude::*;
 
 use crate::stack::frees_stack;

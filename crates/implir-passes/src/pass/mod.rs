@@ -20,6 +20,7 @@ use implir_ir::{Context, Diagnostic, DialectDef, Ir, Loc, Op, OpId, Result};
 ///
 /// A *function* here is an op that [owns its body](implir_ir::Op::owns_body).
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
 pub enum Scope {
     /// The op that the pipeline is anchored on. The pass may edit anything.
     Whole,

@@ -10,7 +10,8 @@ use super::options::split;
 use super::{Pass, PassManager, Registry, misuse, suggest};
 
 /// The ops that a pipeline runs on. They are always isolated from above.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Debug)]
+#[non_exhaustive]
 pub enum Anchor {
     /// Any such op. Written `any`.
     #[default]

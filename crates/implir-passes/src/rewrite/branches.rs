@@ -1,5 +1,6 @@
 //! Patterns that follow from `BranchOpInterface` and `Jump`.
 
+use implir_ir::HashSet;
 use implir_ir::prelude::*;
 
 use super::dead_blocks::may_lose_blocks;

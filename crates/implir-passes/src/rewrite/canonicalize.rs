@@ -7,6 +7,7 @@ use crate::{Options, Pass, PassContext, Scope};
 
 /// Runs the [`Greedy`] driver with the [canonical patterns](Patterns::canonical).
 #[derive(Clone, Copy, Default, Debug)]
+#[non_exhaustive]
 pub struct Canonicalize {
     /// The driver's settings.
     pub config: GreedyConfig,

@@ -1,6 +1,7 @@
 //! Keeping one op for each constant, at the start of the function.
 
 use implir_ir::prelude::*;
+use implir_ir::{HashMap, IdMap, grow_stack};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Key {

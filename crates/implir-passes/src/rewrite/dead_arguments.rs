@@ -1,6 +1,7 @@
 //! Erasing block arguments that carry nothing new, or nothing that is needed.
 
 use implir_ir::prelude::*;
+use implir_ir::{HashMap, HashSet, IdMap};
 
 use super::order::flow_order;
 use crate::behaviour::{local_ops, local_regions};

@@ -1,6 +1,7 @@
 //! Erasing blocks that nothing reaches.
 
 use implir_ir::prelude::*;
+use implir_ir::{HashMap, HashSet};
 
 /// Erases the blocks of `region` that no path from its entry reaches.
 pub(super) fn erase_unreachable(ir: &mut Ir, region: RegionId) -> bool {

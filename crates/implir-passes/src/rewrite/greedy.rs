@@ -1,5 +1,6 @@
 //! The worklist that drives folding and patterns.
 
+use implir_ir::IdMap;
 use implir_ir::prelude::*;
 use smallvec::SmallVec;
 
@@ -19,6 +20,7 @@ const REWRITES_PER_OP: usize = 64;
 
 /// How much the driver does to the blocks of a region.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
 pub enum RegionSimplify {
     /// Nothing.
     Disabled,

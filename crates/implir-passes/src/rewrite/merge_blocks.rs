@@ -2,6 +2,7 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
+use implir_ir::HashMap;
 use implir_ir::prelude::*;
 
 use crate::behaviour::may_converge;

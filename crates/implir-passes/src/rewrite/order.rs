@@ -1,6 +1,7 @@
 //! The order in which the driver first visits ops.
 
 use implir_ir::prelude::*;
+use implir_ir::{Cfg, HashSet, grow_stack};
 
 /// The blocks of a region, each after some block that leads to it. That is the order of the text if
 /// it can be. Rewriting against the flow would move or rename the same ops again and again.

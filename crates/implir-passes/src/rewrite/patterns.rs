@@ -112,12 +112,8 @@ impl Patterns {
             benefit,
             rewrite: Arc::new(rewrite),
         };
-        for kind in self
-            .context
-            .clone()
-            .kinds()
-            .filter(|kind| kind.has_trait::<T>())
-        {
+        let context = self.context.clone();
+        for kind in context.kinds().filter(|kind| kind.has_trait::<T>()) {
             self.insert(kind.id().index(), pattern.clone());
         }
         self

@@ -1,6 +1,7 @@
 //! How many ops unrolling makes, worked out before any is made.
 
 use implir_ir::prelude::*;
+use implir_ir::{HashMap, grow_stack};
 
 use super::copy::whole_trip_count;
 use crate::stack::{FRAME_GROWTH, allocates_on_stack, fixed_bytes};

@@ -20,6 +20,7 @@ pub(crate) use cost::Sizes;
 
 /// Unrolls every loop whose number of iterations is known, or each innermost loop by a factor.
 #[derive(Clone, Copy, Default, Debug)]
+#[non_exhaustive]
 pub struct Unroll {
     /// How many iterations to put in one, or `None` for all.
     pub factor: Option<NonZeroU64>,

@@ -13,6 +13,7 @@ const SMALL_EXPANSION: u64 = 256;
 
 /// What the parsers of one file share, whichever threads they run on.
 #[derive(Default)]
+#[doc(hidden)]
 pub struct FileState {
     /// Keyed by the name with its sigil. The offset is where the definition ends.
     aliases: RwLock<HashMap<Box<str>, (Node, usize)>>,
@@ -91,7 +92,7 @@ impl FileState {
 /// Aliases and file metadata.
 impl Parser<'_> {
     /// Reads `#name = attribute` or `!name = type`.
-    pub fn alias_definition(&mut self) -> Result {
+    pub(crate) fn alias_definition(&mut self) -> Result {
         let start = self.offset;
         let is_type = self.peek() == b'!';
         let what = if is_type { "type" } else { "attribute" };
@@ -124,7 +125,7 @@ impl Parser<'_> {
     }
 
     /// The attribute that `#name` stands for, wherever in the file that is defined.
-    pub fn location_alias(&self, name: &str) -> Option<Attr> {
+    pub(crate) fn location_alias(&self, name: &str) -> Option<Attr> {
         let mut key = smallvec::SmallVec::<[u8; 32]>::from_slice(b"#");
         key.extend_from_slice(name.as_bytes());
         match self.file.alias(std::str::from_utf8(&key).ok()?)? {
@@ -176,7 +177,7 @@ impl Parser<'_> {
     }
 
     /// Reads `{-# ... #-}`.
-    pub fn file_metadata(&mut self) -> Result {
+    pub(crate) fn file_metadata(&mut self) -> Result {
         self.expect("{-#")?;
         self.list_until("#-}", "", |p| {
             let at = p.offset;

@@ -41,6 +41,7 @@ pub struct Parser<'s> {
 /// Position and errors.
 impl<'s> Parser<'s> {
     /// A parser at the first token of `text`, whose locations count from `origin`.
+    #[doc(hidden)]
     pub fn new(context: &'s Context, text: &'s str, origin: Origin, file: &'s FileState) -> Self {
         let mut parser = Self {
             context,

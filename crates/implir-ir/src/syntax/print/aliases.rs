@@ -14,6 +14,7 @@ const MAX_INLINE_BYTES: u32 = 16 << 10;
 
 /// What a [`Printer::collecting`] met that needs an alias, in order.
 #[derive(Default)]
+#[doc(hidden)]
 pub struct AliasUses {
     uses: Vec<(Node, Usage)>,
     seen: HashSet<(Node, Usage)>,
@@ -39,6 +40,7 @@ impl AliasUses {
 
 /// The aliases of one output file, the numbers of its distinct attributes, and its resources.
 #[derive(Default)]
+#[doc(hidden)]
 pub struct Aliases {
     /// In the order of their definitions, with whether each is deferred.
     definitions: Vec<(Node, bool)>,
@@ -158,7 +160,7 @@ impl Aliases {
     }
 
     /// Adds the `external_resources` that [`print_trailer`](Self::print_trailer) writes.
-    pub fn with_external_resources(mut self, groups: &[ResourceGroup]) -> Self {
+    pub(crate) fn with_external_resources(mut self, groups: &[ResourceGroup]) -> Self {
         self.external = groups
             .iter()
             .filter(|group| !group.entries.is_empty())
@@ -225,12 +227,12 @@ impl Aliases {
     }
 
     /// Writes the definitions that stand before the ops, one to a line.
-    pub fn print_definitions(&self, p: &mut Printer<'_>) {
+    pub(crate) fn print_definitions(&self, p: &mut Printer<'_>) {
         self.print_aliases(p, false);
     }
 
     /// Writes what follows the ops: the aliases of their locations, and the resources.
-    pub fn print_trailer(&self, p: &mut Printer<'_>) {
+    pub(crate) fn print_trailer(&self, p: &mut Printer<'_>) {
         self.print_aliases(p, true);
         let with_blob =
             |resource: &Resource| Some((self.resource_names[resource], resource.blob()?));

@@ -54,7 +54,7 @@ impl Printer<'_> {
     }
 
     /// Writes the `loc(...)` of a block argument, which is spelt out even if it has an alias.
-    pub fn argument_location(&mut self, location: Attr) {
+    pub(crate) fn argument_location(&mut self, location: Attr) {
         match &mut self.mode {
             Mode::Collecting(uses) => uses.record(Node::Attr(location), Usage::Early),
             _ => self.attr_body(location, Suffix::Always),

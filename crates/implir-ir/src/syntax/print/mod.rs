@@ -53,7 +53,7 @@ impl<'p> Printer<'p> {
     }
 
     /// A printer that only records which types and attributes would need aliases.
-    pub fn collecting() -> Self {
+    pub(crate) fn collecting() -> Self {
         Self {
             buffer: Vec::new(),
             mode: Mode::Collecting(AliasUses::default()),
@@ -61,7 +61,7 @@ impl<'p> Printer<'p> {
     }
 
     /// What a [`collecting`](Self::collecting) printer has recorded.
-    pub fn into_uses(self) -> AliasUses {
+    pub(crate) fn into_uses(self) -> AliasUses {
         match self.mode {
             Mode::Collecting(uses) => uses,
             _ => AliasUses::default(),

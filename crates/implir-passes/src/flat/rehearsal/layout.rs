@@ -1,6 +1,7 @@
 //! An order of blocks in which each loop is one run, with its header first.
 
 use implir_ir::prelude::*;
+use implir_ir::{Cfg, HashMap};
 
 /// Loops nested more deeply than this are not told apart, which keeps the time linear.
 const NESTED_LOOPS: usize = 32;

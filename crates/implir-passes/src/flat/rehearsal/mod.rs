@@ -10,6 +10,7 @@ mod layout;
 use std::rc::Rc;
 
 use implir_ir::prelude::*;
+use implir_ir::{HashMap, HashSet, grow_stack};
 
 use super::peel::Cycle;
 use super::{Constants, fold_with, is_choice, is_loop};

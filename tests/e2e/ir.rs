@@ -63,7 +63,7 @@ fn a_region_moves_to_another_function() {
     let old = find(&ir, "arith.addi")[0];
     ir.move_blocks(ir.op(a).region(0).id(), ir.op(b).region(0).id(), None);
     assert!(!ir.contains(old) && ir.op(a).region(0).is_empty());
-    ir.erase(a);
+    ir.erase_op(a);
     assert_eq!(
         ir.to_string(),
         parse(
@@ -92,7 +92,7 @@ fn a_copy_follows_the_mapping() {
 fn a_stale_id_fails_loudly() {
     let mut ir = parse(TWO);
     let (function, add) = (find(&ir, "func.func")[0], find(&ir, "arith.addi")[0]);
-    ir.erase(function);
+    ir.erase_op(function);
     ir.op(add);
 }
 
@@ -220,7 +220,7 @@ fn deep_ir_is_walked_verified_copied_and_erased() {
         Position::After(outermost),
         &mut Mapping::default(),
     );
-    ir.erase(outermost);
+    ir.erase_op(outermost);
     ir.verify().unwrap();
     assert_eq!(
         [
@@ -281,4 +281,55 @@ fn an_op_may_outgrow_its_compact_form() {
         assert_eq!(ir.op(user).name(), "t.op0");
         ir.verify().unwrap();
     }
+}
+
+#[test]
+fn a_copy_keeps_ids_and_order_and_is_edited_apart() {
+    let original = parse(TWO);
+    let (add, end) = (
+        find(&original, "arith.addi")[0],
+        find(&original, "func.return")[0],
+    );
+    let mut copy = original.clone();
+    assert!(copy.op(add).is_before(copy.op(end)) && !copy.op(end).is_before(copy.op(add)));
+
+    let argument = copy.op(add).operand(0).id();
+    copy.replace_op(add, &[argument]);
+    copy.verify().unwrap();
+    assert_eq!(find(&copy, "arith.addi"), []);
+    assert_eq!(original.to_string(), parse(TWO).to_string());
+}
+
+#[test]
+fn a_worker_may_keep_a_copy() {
+    let mut ir = parse(TWO);
+    let functions = find(&ir, "func.func");
+    let copies = ir.for_each_isolated(&functions, || (), |_, ir, _| ir.clone());
+    assert_eq!(copies[0].op(functions[0]).walk().count(), 3);
+    assert_eq!(ir.to_string(), parse(TWO).to_string());
+}
+
+#[test]
+fn lists_are_iterated_from_both_ends() {
+    let (ir, entry) = function(&[Type::I1, Type::I32, Type::F32]);
+    let mut arguments = ir.block(entry).arguments().slice(1..).into_iter();
+    assert_eq!(arguments.len(), 2);
+    assert_eq!(arguments.next_back().map(Value::ty), Some(Type::F32));
+    assert_eq!(arguments.map(Value::ty).collect::<Vec<_>>(), [Type::I32]);
+    let regions: Vec<Region> = ir.module().regions().into_iter().collect();
+    assert_eq!(regions, [ir.module().region(0)]);
+}
+
+#[test]
+fn an_unwrapped_error_says_where() {
+    let text = "func.func @a() -> i32 {\n  return\n}\nfunc.func @b() -> i32 {\n    return\n}";
+    let error = Ir::parse(&implir::dialects::context(), "test.mlir", text).unwrap_err();
+    let shown = format!("{error:?}");
+    let places = shown
+        .lines()
+        .filter_map(|line| Some(line.split_once(": error: ")?.0));
+    assert_eq!(
+        places.collect::<Vec<_>>(),
+        ["test.mlir:2:3", "test.mlir:5:5"]
+    );
 }

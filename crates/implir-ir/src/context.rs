@@ -72,7 +72,7 @@ impl Context {
 
     /// The kind of a described op, if the context has its dialect.
     #[inline]
-    pub fn find_kind(&self, def: &'static OpDef) -> Option<&OpKind> {
+    pub fn try_kind_of(&self, def: &'static OpDef) -> Option<&OpKind> {
         self.0
             .by_address
             .get(&address(def))
@@ -86,7 +86,7 @@ impl Context {
     #[inline]
     #[track_caller]
     pub fn kind_of(&self, def: &'static OpDef) -> &OpKind {
-        match self.find_kind(def) {
+        match self.try_kind_of(def) {
             Some(kind) => kind,
             None => missing_dialect(def),
         }

@@ -49,14 +49,17 @@ impl fmt::Display for Severity {
 /// let context = Context::builder().build();
 /// let error = Ir::parse(&context, "input.mlir", "module {").unwrap_err();
 /// assert!(error.render(&context).starts_with("input.mlir:1:"));
+/// assert!(format!("{error:?}").starts_with("input.mlir:1:"));
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Diagnostic(Box<Parts>);
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 struct Parts {
     severity: Severity,
     loc: Loc,
+    /// Where `loc` is, for `Debug`, which has no context to look that up in.
+    place: Option<Place>,
     message: String,
     notes: Vec<Diagnostic>,
     others: Vec<Diagnostic>,
@@ -85,6 +88,7 @@ impl Diagnostic {
         Diagnostic(Box::new(Parts {
             severity,
             loc,
+            place: None,
             message,
             notes: vec![],
             others: vec![],
@@ -130,6 +134,18 @@ impl Diagnostic {
             Loc::UNKNOWN,
             message.to_string(),
         ));
+        self
+    }
+
+    /// Looks up the line and column of it and of those joined to it, so that `unwrap`, or `?` in
+    /// `main`, shows them. The errors of [`Ir::parse`](crate::Ir::parse) and
+    /// [`Ir::verify`](crate::Ir::verify) have them already.
+    #[must_use]
+    pub fn placed(mut self, context: &Context) -> Self {
+        self.0.place = self.loc().place(context);
+        for other in &mut self.0.others {
+            other.0.place = other.loc().place(context);
+        }
         self
     }
 
@@ -307,6 +323,22 @@ impl fmt::Display for Diagnostic {
         self.notes()
             .iter()
             .try_for_each(|n| write!(f, "\n{}: {}", n.severity(), n.message()))
+    }
+}
+
+/// What a person reads when it is unwrapped, or returned from `main`.
+impl fmt::Debug for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, diagnostic) in self.iter().enumerate() {
+            if index > 0 {
+                f.write_char('\n')?;
+            }
+            if let Some(place) = diagnostic.0.place {
+                write!(f, "{place}: ")?;
+            }
+            write!(f, "{}: {diagnostic}", diagnostic.severity())?;
+        }
+        Ok(())
     }
 }
 

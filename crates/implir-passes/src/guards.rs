@@ -52,7 +52,7 @@ impl Pass for SimplifyGuards {
                 }
                 Decision::Holds => {
                     released.extend(sources(operands.iter()));
-                    ir.erase(op);
+                    ir.erase_op(op);
                 }
                 Decision::Outcome(outcome) => {
                     released.extend(sources(operands.iter()));
@@ -173,7 +173,7 @@ fn erase_dead(ir: &mut Ir, mut pending: Vec<OpId>) {
     while let Some(op) = pending.pop() {
         if ir.contains(op) && !ir.op(op).has_regions() && ir.op(op).is_trivially_dead() {
             pending.extend(sources(ir.op(op).operands().iter()));
-            ir.erase(op);
+            ir.erase_op(op);
         }
     }
 }

@@ -15,7 +15,7 @@ mod timing {
                 self.cycles(1) > 10
             }
             fn replace(b: &mut Builder<'_>, op: OpId) {
-                b.erase(op);
+                b.erase_op(op);
             }
         }
         pub trait Measured;

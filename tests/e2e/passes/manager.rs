@@ -56,7 +56,7 @@ impl Pass for Visit {
         let end = function.region(0).ops().last().unwrap().id();
         demo::NumberOp::build(&mut Builder::before(ir, end), 7);
         if self.corrupt {
-            ir.erase(end);
+            ir.erase_op(end);
         }
         Ok(())
     }

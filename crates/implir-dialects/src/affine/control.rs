@@ -352,7 +352,7 @@ pub(super) fn take_decided_arm(b: &mut Builder<'_>, op: OpId) -> bool {
     {
         Some((_, false)) => return false,
         Some((block, true)) => b.replace_parent(block, &[]),
-        None => b.erase(op),
+        None => b.erase_op(op),
     }
     true
 }

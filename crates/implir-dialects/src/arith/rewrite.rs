@@ -185,6 +185,6 @@ pub(super) fn drop_unused_half(b: &mut Builder<'_>, op: OpId) -> bool {
     let ty = b.ty(low);
     let plain = create(b, def, &operands, ty);
     b.replace_uses(low, plain);
-    b.erase(op);
+    b.erase_op(op);
     true
 }

@@ -13,7 +13,7 @@ pub(super) fn erase_true_assertion(b: &mut Builder<'_>, op: OpId) -> bool {
         .cast::<AssertOp>()
         .is_some_and(|op| op.arg().constant() == Some(Attr::TRUE));
     if holds {
-        b.erase(op);
+        b.erase_op(op);
     }
     holds
 }
@@ -42,7 +42,7 @@ pub(super) fn select_arguments(b: &mut Builder<'_>, op: OpId) -> bool {
     let to = branch.true_dest();
     if to != branch.false_dest()
         || to.predecessor_count() != 2
-        || b.context().find_kind(SelectOp::DEF).is_none()
+        || b.context().try_kind_of(SelectOp::DEF).is_none()
     {
         return false;
     }
@@ -61,7 +61,7 @@ pub(super) fn select_arguments(b: &mut Builder<'_>, op: OpId) -> bool {
     };
     let arguments: ValueList = pairs.map(select).collect();
     BranchOp::build(b, &arguments, to);
-    b.erase(op);
+    b.erase_op(op);
     true
 }
 
@@ -99,6 +99,6 @@ pub(super) fn drop_default_cases(b: &mut Builder<'_>, op: OpId) -> bool {
         .collect();
     let flag = switch.flag().id();
     SwitchOp::with_cases(b, flag, (default, &passed), &cases);
-    b.erase(op);
+    b.erase_op(op);
     true
 }

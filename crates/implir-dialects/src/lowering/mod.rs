@@ -126,6 +126,6 @@ fn block_of(r: &Rewriter<'_>, region: usize) -> BlockId {
 fn reopen<'b>(b: &'b mut Builder<'_>, block: BlockId) -> (Builder<'b>, ValueList) {
     let last = b.block(block).last().expect("the block has a terminator");
     let (last, operands) = (last.id(), last.operands().id_list());
-    b.erase(last);
+    b.erase_op(last);
     (b.at(Position::End(block)), operands)
 }

@@ -216,7 +216,7 @@ fn replace_with_nest(
         .zip(carried)
         .map(|(index, sum)| inline_reduction(r, last, index, sum))
         .collect();
-    r.erase(last);
+    r.erase_op(last);
     if results.is_some() {
         YieldOp::build(r, &reduced);
     }
@@ -234,6 +234,6 @@ fn inline_reduction(b: &mut Builder<'_>, reduce: OpId, index: usize, sum: ValueI
     let value = b.op(reduce).operand(index).id();
     b.inline_block(block, Position::Before(reduce), &[sum, value]);
     let combined = b.op(exit).operand(0).id();
-    b.erase(exit);
+    b.erase_op(exit);
     combined
 }

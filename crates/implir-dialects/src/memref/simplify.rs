@@ -111,7 +111,7 @@ pub(super) fn dissolve_needless_scope(b: &mut Builder<'_>, op: OpId) -> bool {
         return false;
     };
     let (block, exit, values) = (body.id(), exit.id(), exit.operands().id_list());
-    b.erase(exit);
+    b.erase_op(exit);
     b.inline_block(block, Position::Before(op), &[]);
     b.replace_op(op, &values);
     true

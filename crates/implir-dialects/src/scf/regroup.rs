@@ -18,7 +18,7 @@ pub(super) fn regroup(
     factor: u64,
     rest: Option<OpId>,
 ) -> Option<ValueList> {
-    let kind = b.context().find_kind(arith::ConstantOp::DEF)?.id();
+    let kind = b.context().try_kind_of(arith::ConstantOp::DEF)?.id();
     let looping = b.op(op).cast::<ForOp>()?;
     let counted = looping.interface::<LoopLikeOpInterface>()?.counted()?;
     let (ty, body, induction) = (

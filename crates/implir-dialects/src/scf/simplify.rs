@@ -17,7 +17,7 @@ fn keep_only(b: &mut Builder<'_>, op: OpId, region: RegionId, arguments: &[Value
             b.replace_parent(block, arguments);
         }
         Some(_) => return false,
-        None => b.erase(op),
+        None => b.erase_op(op),
     }
     true
 }
@@ -130,9 +130,9 @@ pub(super) fn inline_single_point(b: &mut Builder<'_>, op: OpId) -> bool {
         let given = b.op(reduce).operand(index).id();
         b.inline_block(combine, Position::Before(op), &[*result, given]);
         *result = b.op(end).operand(0).id();
-        b.erase(end);
+        b.erase_op(end);
     }
-    b.erase(reduce);
+    b.erase_op(reduce);
     b.replace_op(op, &results);
     true
 }
@@ -166,7 +166,7 @@ pub(super) fn inline_blocks(b: &mut Builder<'_>, op: OpId) -> bool {
     if scope.no_inline()
         || !(parent.has_trait::<FunctionOpInterface>() || parent.is::<ExecuteRegionOp>())
         || outer.block_limits().max.is_some()
-        || b.context().find_kind(BranchOp::DEF).is_none()
+        || b.context().try_kind_of(BranchOp::DEF).is_none()
         || !inner.ops().all(may_move)
     {
         return false;
@@ -188,11 +188,11 @@ pub(super) fn inline_blocks(b: &mut Builder<'_>, op: OpId) -> bool {
     for exit in exits {
         let values = b.op(exit).operands().id_list();
         BranchOp::build(&mut Builder::before(b, exit), &values, tail);
-        b.erase(exit);
+        b.erase_op(exit);
     }
     b.move_blocks(inner, outer, Some(tail));
     BranchOp::build(b, &[], entry);
-    b.erase(op);
+    b.erase_op(op);
     true
 }
 
@@ -218,7 +218,7 @@ pub(super) fn select_outer_values(b: &mut Builder<'_>, op: OpId) -> bool {
     let (Some(then), Some(otherwise)) = (yields(choice.region(0)), yields(choice.region(1))) else {
         return false;
     };
-    let can_select = b.context().find_kind(SelectOp::DEF).is_some();
+    let can_select = b.context().try_kind_of(SelectOp::DEF).is_some();
     let mut picks = smallvec::SmallVec::<[_; 2]>::new();
     for (result, (yes, no)) in choice
         .results()
@@ -340,5 +340,5 @@ fn rebuild(b: &mut Builder<'_>, op: OpId, mut state: OpState, kept: &[bool]) {
     for (old, new) in results.into_iter().zip(b.op(new).results().id_list()) {
         b.replace_uses(old, new);
     }
-    b.erase(op);
+    b.erase_op(op);
 }

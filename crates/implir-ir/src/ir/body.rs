@@ -77,6 +77,16 @@ pub(super) struct BlockData {
     pub live: bool,
 }
 
+impl Clone for BlockData {
+    fn clone(&self) -> Self {
+        BlockData {
+            ordered: AtomicBool::new(false),
+            ..*self
+        }
+    }
+}
+
+#[derive(Clone)]
 pub(super) struct RegionData {
     /// Its index is [`NONE`] until an op takes the region, and after that op is erased.
     pub owner: OpId,
@@ -86,7 +96,7 @@ pub(super) struct RegionData {
     pub len: u32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Body {
     pub ops: Vec<OpData>,
     pub uses: Vec<UseData>,

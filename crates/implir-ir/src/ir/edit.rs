@@ -198,6 +198,9 @@ impl Ir {
     }
 
     /// Changes one operand.
+    ///
+    /// # Panics
+    /// If there is no such operand, or `value` is in another function.
     pub fn set_operand(&mut self, op: OpId, index: usize, value: ValueId) {
         assert_same_body(op.body, value.body);
         let slot = self.op(op).layout().operands.range().nth(index);
@@ -208,6 +211,9 @@ impl Ir {
     }
 
     /// Replaces all operands. Their number may change; segment sizes are left alone.
+    ///
+    /// # Panics
+    /// If a value is in another function.
     pub fn set_operands(&mut self, op: OpId, values: &[ValueId]) {
         let mut span = self.op(op).layout().operands;
         for slot in span.range() {
@@ -227,6 +233,9 @@ impl Ir {
     }
 
     /// Replaces the operands of the declared field number `field`, and keeps segment sizes right.
+    ///
+    /// # Panics
+    /// If a value is in another function.
     pub fn set_operand_field(&mut self, op: OpId, field: usize, values: &[ValueId]) {
         let view = self.op(op);
         let (range, all) = (view.operand_range(field), view.operands());
@@ -242,6 +251,9 @@ impl Ir {
     }
 
     /// Makes every use of `old` a use of `new`.
+    ///
+    /// # Panics
+    /// If the two are in different functions.
     pub fn replace_uses(&mut self, old: ValueId, new: ValueId) {
         assert_same_body(old.body, new.body);
         if old == new {
@@ -275,6 +287,9 @@ impl Ir {
     }
 
     /// Replaces each result of `op` with the matching value, and erases it.
+    ///
+    /// # Panics
+    /// Unless there is one value for each result, in the same function.
     pub fn replace_op(&mut self, op: OpId, values: &[ValueId]) {
         let results = self.op(op).layout().results;
         assert!(
@@ -284,7 +299,7 @@ impl Ir {
         for (result, value) in results.range().zip(values) {
             self.replace_uses(ValueId::new(op.body, result), *value);
         }
-        self.erase(op);
+        self.erase_op(op);
     }
 
     /// Changes the type of a value in place.
@@ -303,6 +318,9 @@ impl Ir {
     }
 
     /// Sets or clears the declared attribute in `slot`.
+    ///
+    /// # Panics
+    /// If there is no such slot.
     pub fn set_property(&mut self, op: OpId, slot: usize, value: Option<Attr>) {
         let view = self.op(op);
         assert!(
@@ -347,6 +365,9 @@ impl Ir {
     }
 
     /// Changes where one branch edge leads.
+    ///
+    /// # Panics
+    /// If there is no such edge, or `block` is in another function.
     pub fn set_successor(&mut self, op: OpId, index: usize, block: BlockId) {
         assert_same_body(op.body, block.body);
         assert!(
@@ -359,11 +380,14 @@ impl Ir {
     }
 
     /// Moves an op, and returns its id there. Into another function it is copied and erased, so
-    /// it must neither use nor define a value that stays behind.
+    /// it must neither use nor define a value that stays behind. `to` must not be inside it.
+    ///
+    /// # Panics
+    /// If it is the outermost module, or such a value stays behind.
     pub fn move_op(&mut self, op: OpId, to: Position) -> OpId {
         if to.body() != op.body {
             let copy = self.clone_op(op, to, &mut Mapping::default());
-            self.erase(op);
+            self.erase_op(op);
             return copy;
         }
         if to != Position::Before(op) && to != Position::After(op) {
@@ -379,7 +403,7 @@ impl Ir {
     /// # Panics
     /// If something outside it still uses one of its results.
     #[track_caller]
-    pub fn erase(&mut self, op: OpId) {
+    pub fn erase_op(&mut self, op: OpId) {
         if self.op(op).has_regions() {
             self.clear_regions(op);
         }

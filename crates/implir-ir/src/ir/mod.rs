@@ -98,6 +98,21 @@ pub struct Ir {
     external_resources: Vec<ResourceGroup>,
 }
 
+/// A copy that shares nothing but the context. Each id names the same thing in both.
+impl Clone for Ir {
+    fn clone(&self) -> Self {
+        Ir {
+            context: self.context.clone(),
+            owned: self.owned.clone(),
+            // The bodies that workers share go back to their owner, so a copy may not hold on to them.
+            shared: self.shared.as_deref().cloned().map(Arc::new),
+            changes: None,
+            external_resources: self.external_resources.clone(),
+            ..*self
+        }
+    }
+}
+
 impl Ir {
     /// An empty `builtin.module`.
     pub fn new(context: &Context) -> Self {

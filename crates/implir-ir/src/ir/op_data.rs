@@ -53,6 +53,16 @@ pub(super) struct Links<'a> {
     pub successors: &'a [u32],
 }
 
+// Another thread may be renumbering, so a copy takes no keys, and its blocks start unordered.
+impl Clone for OpData {
+    fn clone(&self) -> Self {
+        OpData {
+            order: AtomicU32::new(0),
+            ..*self
+        }
+    }
+}
+
 impl OpData {
     #[inline]
     pub fn is_live(&self) -> bool {

@@ -21,7 +21,8 @@ pub struct SymbolUsers(Box<[OpId]>);
 impl Ir {
     /// Checks the whole module. The error [lists](Diagnostic::iter) the first fault of each function.
     pub fn verify(&self) -> Result {
-        self.module().verify()
+        let verdict = self.module().verify();
+        verdict.map_err(|error| error.placed(self.context()))
     }
 
     /// Finishes what [`Op::verify_function`] began, for functions that have not changed since.

@@ -140,7 +140,7 @@ impl Merger {
             let mut view = ir.op(op);
             next = view.next().map(Op::id);
             if self.behaviours.is_dead(view) {
-                ir.erase(op);
+                ir.erase_op(op);
                 continue;
             }
             let mut inside = 0;

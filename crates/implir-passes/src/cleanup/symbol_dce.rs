@@ -49,7 +49,7 @@ impl Pass for SymbolDce {
         let dead: Vec<OpId> = dead.map(Op::id).collect();
         drop(liveness);
         for symbol in dead {
-            ir.erase(symbol);
+            ir.erase_op(symbol);
         }
         Ok(())
     }

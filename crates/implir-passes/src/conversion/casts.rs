@@ -76,7 +76,7 @@ pub(super) fn reconcile(ir: &mut Ir, root: OpId) -> Vec<OpId> {
         if ir.contains(cast) && ir.op(cast).is_unused() {
             let makers = ir.op(cast).operands().iter().filter_map(Value::defining_op);
             pending.extend(makers.filter(|op| op.is::<CastOp>()).map(Op::id));
-            ir.erase(cast);
+            ir.erase_op(cast);
         }
     }
     casts.retain(|cast| ir.contains(*cast));

@@ -145,7 +145,7 @@ impl<'a> Rewriter<'a> {
             values.is_empty(),
             "each value stands for a converted result"
         );
-        self.builder.erase(self.op);
+        self.builder.erase_op(self.op);
         Ok(())
     }
 

@@ -264,7 +264,7 @@ fn make_calls_static(ir: &mut Ir, graph: &CallGraph) -> bool {
         if let Some(direct) = build(&mut Builder::before(ir, call.op), call.op, function) {
             ir.replace_op(call.op, &ir.op(direct).results().id_list());
             if ir.op(constant).is_trivially_dead() {
-                ir.erase(constant);
+                ir.erase_op(constant);
             }
             changed = true;
         }

@@ -172,7 +172,7 @@ impl<'d> Schedule<'d> {
             .ids()
             .rev()
             .filter(|node| self.erases && !self.fates[node.index()].survives);
-        let erased = dead.map(|node| ir.erase(graph[node].op)).count();
+        let erased = dead.map(|node| ir.erase_op(graph[node].op)).count();
 
         let (mut functions, mut calls_in) = (Vec::new(), HashMap::new());
         for (node, calls) in &self.edits {

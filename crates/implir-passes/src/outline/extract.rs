@@ -27,7 +27,7 @@ impl Outliner {
         for (old, new) in piece.outputs.iter().zip(ir.op(call).results().id_list()) {
             ir.replace_uses(*old, new);
         }
-        piece.ops.iter().rev().for_each(|op| ir.erase(*op));
+        piece.ops.iter().rev().for_each(|op| ir.erase_op(*op));
         Ok(call)
     }
 
@@ -191,6 +191,6 @@ fn fill(
     for exit in exits {
         let values = ir.op(exit).operands().id_list();
         (dialect.build_return)(&mut Builder::before(ir, exit), &values);
-        ir.erase(exit);
+        ir.erase_op(exit);
     }
 }

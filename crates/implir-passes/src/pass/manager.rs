@@ -79,7 +79,7 @@ impl PassManager {
         self.cx.analyses.clear();
         self.cx.module_analyses.clear();
         self.cx.scratch.clear();
-        result
+        result.map_err(|error| error.placed(ir.context()))
     }
 
     /// Takes the warnings and remarks so far, which are kept even if a run fails.

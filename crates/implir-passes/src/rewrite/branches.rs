@@ -41,7 +41,7 @@ pub(super) fn take_decided_branch(b: &mut Builder<'_>, op: OpId) -> bool {
         branch.successor_operands(edge).id_list(),
     );
     (jump.build_jump)(b, to, &arguments);
-    b.erase(op);
+    b.erase_op(op);
     true
 }
 
@@ -71,7 +71,7 @@ pub(super) fn merge_successor(b: &mut Builder<'_>, op: OpId) -> bool {
         return false;
     }
     let (from, to, arguments) = (from.id(), to.id(), arguments.id_list());
-    b.erase(op);
+    b.erase_op(op);
     b.inline_block(to, Position::End(from), &arguments);
     true
 }

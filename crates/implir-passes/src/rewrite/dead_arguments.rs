@@ -75,7 +75,7 @@ pub(super) fn simplify_arguments(ir: &mut Ir, root: OpId) -> bool {
         ir.set_operands(op, &[]);
     }
     for &op in &dead_ops {
-        ir.erase(op);
+        ir.erase_op(op);
     }
     for &block in &dead_blocks {
         let arguments = ir.block(block).arguments().id_list();

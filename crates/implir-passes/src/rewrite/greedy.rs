@@ -224,7 +224,7 @@ impl Greedy {
     fn visit(&mut self, ir: &mut Ir, op: OpId, patterns: &Patterns, expand: Expand<'_>) -> bool {
         let view = ir.op(op);
         if self.behaviours.is_dead(view) {
-            ir.erase(op);
+            ir.erase_op(op);
             return true;
         }
         let (own, has_regions) = (patterns.rooted_on(view), view.has_regions());

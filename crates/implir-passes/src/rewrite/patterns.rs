@@ -31,7 +31,7 @@ pub(super) struct Pattern {
 /// patterns.on_op::<ModuleOp>(1, |b, op| {
 ///     let is_empty = b.op(op).walk().count() == 1;
 ///     if is_empty {
-///         b.erase(op);
+///         b.erase_op(op);
 ///     }
 ///     is_empty
 /// });

@@ -150,7 +150,7 @@ pub fn unroll_by(ir: &mut Ir, op: OpId, factor: u64, convergence: &Convergence) 
         rest
     });
     let Some(counts) = regroup(&mut Builder::before(ir, op), op, factor, rest) else {
-        rest.into_iter().for_each(|rest| ir.erase(rest));
+        rest.into_iter().for_each(|rest| ir.erase_op(rest));
         return false;
     };
     let terminator = ir.block(body.block).terminator().map(Op::id);

@@ -161,7 +161,8 @@ impl Ir {
     /// Unless the text is one `builtin.module`, its ops are put into one.
     pub fn parse(context: &Context, name: &str, text: impl Into<String>) -> Result<Ir> {
         let source = SourceFile::new(context, name, text.into())?;
-        source.parse(0..source.text().len())
+        let parsed = source.parse(0..source.text().len());
+        parsed.map_err(|error| error.placed(context))
     }
 }
 

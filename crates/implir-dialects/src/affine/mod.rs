@@ -6,6 +6,7 @@
 mod access;
 mod basis;
 mod build;
+mod condition;
 mod control;
 pub(crate) mod dma;
 mod inputs;
@@ -90,9 +91,9 @@ dialect! {
         operands { set_operands: Variadic<AnyType> }
         attributes { condition: IntegerSetAttr }
         regions { then_region: SizedRegion<1>, else_region: MaxSizedRegion<1> }
-        parse control::parse_if print control::print_if
-        verify control::verify_if
-        canonicalize [control::take_decided_arm]
+        parse condition::parse_if print condition::print_if
+        verify condition::verify_if
+        canonicalize [condition::take_decided_arm]
     }
     /// A nest of loops whose iterations may run in any order, with a reduction for each result.
     op ParallelOp "parallel": Structured [

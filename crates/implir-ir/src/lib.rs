@@ -49,8 +49,6 @@ pub use diagnostic::*;
 pub use dominance::*;
 pub use dsl::*;
 pub use fold::*;
-#[doc(hidden)]
-pub use hashbrown::{HashMap, HashSet};
 pub use ir::*;
 pub use kind::*;
 pub use loc::*;
@@ -59,12 +57,16 @@ pub use parametric::*;
 pub use symbols::*;
 pub use syntax::*;
 pub use text::*;
-#[doc(hidden)]
 pub use threads::*;
 pub use trait_table::*;
 pub use types::*;
-#[doc(hidden)]
 pub use verify::SymbolUsers;
+
+#[doc(hidden)]
+pub type HashMap<K, V> = hashbrown::HashMap<K, V>;
+
+#[doc(hidden)]
+pub type HashSet<T> = hashbrown::HashSet<T>;
 
 /// A short list of types.
 pub type TypeList = smallvec::SmallVec<[Type; 4]>;

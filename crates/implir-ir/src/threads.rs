@@ -15,6 +15,7 @@ const OPS_PER_JOB: usize = 16;
 ///
 /// `size` is about how many ops a job deals with. The largest start first, or one thread would be
 /// left alone with one at the end. `init` makes scratch space that a thread reuses.
+#[doc(hidden)]
 pub fn share_out<J: Send, S, R: Send>(
     jobs: &mut [J],
     size: impl Fn(&J) -> usize,

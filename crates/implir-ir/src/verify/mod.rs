@@ -16,6 +16,7 @@ pub(crate) use regions::Verifier;
 /// Those checks may read other functions, so they wait until no thread is editing any.
 #[derive(Default, Debug)]
 #[must_use = "pass it to `Ir::verify_symbol_users`"]
+#[doc(hidden)]
 pub struct SymbolUsers(Box<[OpId]>);
 
 impl Ir {
@@ -26,6 +27,7 @@ impl Ir {
     }
 
     /// Finishes what [`Op::verify_function`] began, for functions that have not changed since.
+    #[doc(hidden)]
     pub fn verify_symbol_users(&self, functions: &mut [SymbolUsers]) -> Result {
         if functions.iter().all(|users| users.0.is_empty()) {
             return Ok(());
@@ -60,6 +62,7 @@ impl Verifier<'_> {
 impl Op<'_> {
     /// Checks an op that [owns its body](Op::owns_body), but for its references to symbols, in time
     /// that does not grow with the module. It may be called from [`Ir::for_each_isolated`].
+    #[doc(hidden)]
     pub fn verify_function(self) -> Result<SymbolUsers> {
         Verifier::new(None).all_but_symbols(self)
     }

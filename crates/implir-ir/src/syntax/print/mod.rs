@@ -45,6 +45,7 @@ enum Mode<'p> {
 
 impl<'p> Printer<'p> {
     /// A printer that writes the given aliases in place of what they stand for.
+    #[doc(hidden)]
     pub fn new(aliases: &'p Aliases) -> Self {
         Self {
             buffer: Vec::new(),

@@ -14,6 +14,7 @@ Needs Debian's mlir-22-tools, llvm-22-tools, libmlir-22-dev, llvm-22-dev and tim
 import argparse
 import os
 import random
+import re
 import shlex
 import statistics
 import subprocess
@@ -56,14 +57,16 @@ def rewritten(flag: str) -> inputs.Shape:
 
 
 def joined(folders: list[Path]) -> inputs.Shape:
-    """Every file as a nested module, without aliases, which would clash. Resources cannot be nested."""
+    """The files as nested modules, but for those with resources or distinct attributes, which would clash."""
 
     def text(_: random.Random, copies: int) -> str:
-        files = [path.read_text() for folder in folders for path in sorted(folder.glob("*.mlir"))]
+        files = (path.read_text() for folder in folders for path in sorted(folder.glob("*.mlir")))
+        files = (re.sub(r"(?m)^\s*//.*", "", file) for file in files if not re.search(r"resource|distinct\[", file))
         marker = "\n// -----\n"
-        flags = [ANY_DIALECT, "--split-input-file", "--mlir-print-local-scope"]
-        parts = capture([MLIR_OPT, *flags], marker.join(file for file in files if "resource" not in file))
-        return "".join(f"module {{\n{part}\n}}\n" for part in parts.split(marker)) * copies
+        flags = [ANY_DIALECT, "--split-input-file", "--mlir-print-local-scope", "--mlir-print-op-generic"]
+        parts = subprocess.run([MLIR_OPT, *flags], input=marker.join(files), text=True, capture_output=True, check=False)
+        module = "".join(f"module {{\n{part}\n}}\n" for part in parts.stdout.split(marker))
+        return capture([BIN / "implir-opt", ANY_DIALECT], module * copies)
 
     return text
 

@@ -42,15 +42,23 @@ pub fn result_types(ir: &Ir, kind: &OpKind, state: &mut OpState) -> Result {
         if !plan.iter().any(|inference| inference.field == index) {
             return Err(error(format!("cannot infer the type of '{}'", field.name)));
         }
-        results.extend_from_slice(types.get(index));
+        types.get(index).iter().for_each(|ty| results.push(*ty));
     }
     state.results = results;
     Ok(())
 }
 
 /// The types of each operand field.
+#[inline(always)]
 fn operand_types(ir: &Ir, kind: &OpKind, def: &OpDef, state: &OpState) -> Result<Lists<Type>> {
     let (slot, total) = (kind.operand_segments_slot(), state.operands.len());
+    let mut types = Lists::new();
+    if kind.has_single_fields.0 && total == def.operands.len() {
+        for (field, operand) in state.operands.iter().enumerate() {
+            types.set(field, [ir.ty(*operand)]);
+        }
+        return Ok(types);
+    }
     let sizes = field_sizes(def.operands, slot, &state.properties, total).ok_or_else(|| {
         Diagnostic::error(
             state.loc,
@@ -58,7 +66,6 @@ fn operand_types(ir: &Ir, kind: &OpKind, def: &OpDef, state: &OpState) -> Result
         )
     })?;
     let mut operands = state.operands.iter().map(|&operand| ir.ty(operand));
-    let mut types = Lists::new();
     for (field, size) in sizes.into_iter().enumerate() {
         types.set(field, operands.by_ref().take(size));
     }

@@ -123,3 +123,32 @@ fn missing_segment_sizes_are_zero() {
     let output = opt(&[], r#"%0 = "memref.alloc"() : () -> memref<2xf32>"#);
     assert!(output.contains("%alloc = memref.alloc() : memref<2xf32>"));
 }
+
+#[test]
+fn aliases_that_differ_only_in_their_digits_stay_apart() {
+    let names = [
+        "a",
+        "a0",
+        "a00",
+        "a1",
+        "a01",
+        "a10",
+        "a16",
+        "a99999999999",
+        "7",
+        "07",
+    ];
+    let numbered = || names.iter().enumerate();
+    let definitions: String = numbered()
+        .map(|(n, name)| format!("#{name} = {n}\n"))
+        .collect();
+    let uses = names.map(|name| format!("#{name}")).join(", ");
+    let output = implir_tests::opt(
+        &[],
+        &format!("{definitions}module attributes {{t.a = [{uses}]}} {{}}"),
+    );
+    assert!(
+        output.contains("[0, 1, 2, 3, 4, 5, 6, 7, 8, 9]"),
+        "{output}"
+    );
+}

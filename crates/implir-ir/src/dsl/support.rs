@@ -191,12 +191,8 @@ pub fn state(
 ) -> OpState {
     let kind = builder.context().kind_of(def);
     let mut state = OpState::new(kind, builder.loc());
-    operands
-        .iter()
-        .for_each(|group| state.operands.extend_from_slice(group));
-    successors
-        .iter()
-        .for_each(|group| state.successors.extend_from_slice(group));
+    append(&mut state.operands, operands);
+    append(&mut state.successors, successors);
     for &(slot, attribute) in attributes {
         state.properties[slot] = Some(attribute);
     }
@@ -204,9 +200,7 @@ pub fn state(
         state.set_operand_segments(&segment_sizes(operands));
     }
     if let Some(results) = results {
-        results
-            .iter()
-            .for_each(|group| state.results.extend_from_slice(group));
+        append(&mut state.results, results);
         if kind.result_segments_slot().is_some() {
             state.set_result_segments(&segment_sizes(results));
         }
@@ -214,6 +208,14 @@ pub fn state(
         panic!("cannot infer the result types of {}: {error}", def.name);
     }
     state
+}
+
+/// `extend_from_slice` costs several times as much on groups this short.
+#[inline]
+fn append<T: Copy, const N: usize>(list: &mut smallvec::SmallVec<[T; N]>, groups: &[&[T]]) {
+    for group in groups {
+        group.iter().for_each(|item| list.push(*item));
+    }
 }
 
 fn segment_sizes<T>(groups: &[&[T]]) -> smallvec::SmallVec<[i32; 8]> {

@@ -89,7 +89,7 @@ impl<'a> Walk<'a> {
         self.descend = false;
     }
 
-    #[inline]
+    #[inline(never)]
     fn after(&self, mut op: Op<'a>) -> Option<Op<'a>> {
         if self.descend
             && let Some(child) = first_child(op, 0)
@@ -109,9 +109,16 @@ impl<'a> Walk<'a> {
 impl<'a> Iterator for Walk<'a> {
     type Item = Op<'a>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Op<'a>> {
         self.current = match self.current {
+            Some(op)
+                if op.is_plain()
+                    && Some(op.id()) != self.last
+                    && let Some(next) = op.next() =>
+            {
+                Some(next)
+            }
             Some(op) => self.after(op),
             None => self.first.take(),
         };
@@ -145,8 +152,11 @@ fn first_child(op: Op<'_>, first_region: usize) -> Option<Op<'_>> {
     }
 }
 
+#[inline]
 fn innermost_first(mut op: Op<'_>) -> Op<'_> {
-    while let Some(child) = first_child(op, 0) {
+    while !op.is_plain()
+        && let Some(child) = first_child(op, 0)
+    {
         op = child;
     }
     op

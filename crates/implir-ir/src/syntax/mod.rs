@@ -1,5 +1,6 @@
 //! Reading and writing types and attributes as MLIR text. Ops are in `text`.
 
+mod paged;
 mod parse;
 mod print;
 

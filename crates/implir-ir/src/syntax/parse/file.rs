@@ -1,11 +1,14 @@
 //! What a whole file shares: aliases, distinct attributes and resources.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+
+use smol_str::SmolStr;
 
 use super::Parser;
 use crate::attrs::Node;
 use crate::limits::{MAX_EXPANSION, MAX_EXPANSION_RATIO, MAX_NESTING};
+use crate::syntax::paged::PagedMap;
 use crate::{Attr, AttrKind, Blob, HashMap, HashSet, Name, Resource, Result, upstream};
 
 /// Text of up to this many bytes is not counted when it is repeated. The file's size bounds that.
@@ -15,14 +18,28 @@ const SMALL_EXPANSION: u64 = 256;
 #[derive(Default)]
 #[doc(hidden)]
 pub struct FileState {
-    /// Keyed by the name with its sigil. The offset is where the definition ends.
-    aliases: RwLock<HashMap<Box<str>, (Node, usize)>>,
+    aliases: Mutex<AliasTable>,
+    /// The same once the last is defined, for threads to read without a lock.
+    all_aliases: OnceLock<AliasTable>,
     distinct: Mutex<HashMap<u64, Attr>>,
     resources: Mutex<HashMap<Name, Resource>>,
     external: Mutex<Groups>,
     /// The dialects whose resources have been found to be unused.
     unused_sections: Mutex<HashSet<Name>>,
     expanded: AtomicU64,
+}
+
+/// Each alias, with the offset at which its definition ends.
+type AliasTable = PagedMap<SmolStr, (Node, usize)>;
+
+/// Splits `#loc12` into `#loc` and 12. A name that ends in no such number gets 0.
+fn alias_key(name: &str) -> (SmolStr, u32) {
+    let digits = name.bytes().rev().take_while(u8::is_ascii_digit).count();
+    let number = name[name.len() - digits..].trim_start_matches('0');
+    match number.parse() {
+        Ok(value) => (name[..name.len() - number.len()].into(), value),
+        Err(_) => (name.into(), 0),
+    }
 }
 
 #[derive(Default)]
@@ -80,12 +97,18 @@ impl FileState {
             .or_insert_with(|| Resource::declare(name))
     }
 
+    /// Says that no more aliases will be defined.
+    pub(crate) fn close_aliases(&self) {
+        self.all_aliases
+            .get_or_init(|| std::mem::take(&mut lock(&self.aliases)));
+    }
+
+    /// `name` has its sigil.
     fn alias(&self, name: &str) -> Option<(Node, usize)> {
-        self.aliases
-            .read()
-            .unwrap_or_else(PoisonError::into_inner)
-            .get(name)
-            .copied()
+        match self.all_aliases.get() {
+            Some(all) => all.get(alias_key(name)),
+            None => lock(&self.aliases).get(alias_key(name)),
+        }
     }
 }
 
@@ -109,18 +132,15 @@ impl Parser<'_> {
                 format_args!("{what} names with a '.' are reserved for dialect-defined names");
             return Err(self.error_at(start, message));
         }
-        self.expect_for("=", &format!(" in {what} alias definition"))?;
+        if !self.eat("=") {
+            return Err(self.error_missing(format_args!("expected '=' in {what} alias definition")));
+        }
         let node = if is_type {
             Node::Type(self.ty()?)
         } else {
             Node::Attr(self.attr()?)
         };
-        let mut aliases = self
-            .file
-            .aliases
-            .write()
-            .unwrap_or_else(PoisonError::into_inner);
-        aliases.insert(key.into(), (node, self.offset));
+        lock(&self.file.aliases).insert(alias_key(key), (node, self.offset));
         Ok(())
     }
 

@@ -3,6 +3,7 @@
 use super::attrs::Suffix;
 use super::{Mode, Printer};
 use crate::attrs::Node;
+use crate::syntax::paged::PagedMap;
 use crate::{
     Attr, AttrKind, Blob, HashMap, HashSet, Name, Resource, ResourceGroup, ResourceValue,
     grow_stack,
@@ -12,12 +13,21 @@ use crate::{
 /// again and again, so past this they get their aliases after all.
 const MAX_INLINE_BYTES: u32 = 16 << 10;
 
+/// Whether it is a type, and its id.
+#[inline]
+fn key(node: Node) -> (bool, u32) {
+    match node {
+        Node::Type(ty) => (true, ty.raw()),
+        Node::Attr(attr) => (false, attr.raw()),
+    }
+}
+
 /// What a [`Printer::collecting`] met that needs an alias, in order.
 #[derive(Default)]
 #[doc(hidden)]
 pub struct AliasUses {
     uses: Vec<(Node, Usage)>,
-    seen: HashSet<(Node, Usage)>,
+    seen: PagedMap<(bool, Usage), ()>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -32,7 +42,8 @@ pub(super) enum Usage {
 
 impl AliasUses {
     pub(super) fn record(&mut self, node: Node, usage: Usage) {
-        if node.facts().needs_alias && self.seen.insert((node, usage)) {
+        let (is_type, id) = key(node);
+        if node.facts().needs_alias && self.seen.insert(((is_type, usage), id), ()).is_none() {
             self.uses.push((node, usage));
         }
     }
@@ -44,7 +55,7 @@ impl AliasUses {
 pub struct Aliases {
     /// In the order of their definitions, with whether each is deferred.
     definitions: Vec<(Node, bool)>,
-    names: HashMap<Node, AliasName>,
+    names: PagedMap<bool, AliasName>,
     distinct: HashMap<Attr, usize>,
     resources: Vec<Resource>,
     resource_names: HashMap<Resource, Name>,
@@ -61,7 +72,7 @@ pub(super) struct AliasName {
 #[derive(Default)]
 struct Survey {
     order: Vec<Node>,
-    visits: HashMap<Node, Visit>,
+    visits: PagedMap<bool, Visit>,
     inline_sizes: HashMap<Node, u32>,
 }
 
@@ -91,7 +102,7 @@ impl Survey {
 
     /// An inline use may name the aliases inside it, so they cannot wait until after the ops.
     fn define_early(&mut self, node: Node) {
-        if self.visits.contains_key(&node) {
+        if self.visits.get(key(node)).is_some() {
             self.visit(node, false);
         } else if self.inline_sizes.remove(&node).is_some() {
             grow_stack(|| node.for_each_child(&mut |child| self.define_early(child)));
@@ -102,7 +113,7 @@ impl Survey {
         if !node.facts().needs_alias {
             return 0;
         }
-        match self.visits.get(&node) {
+        match self.visits.get(key(node)) {
             Some(visit) if deferrable || !visit.deferrable => return visit.depth,
             Some(_) => {}
             None => self.order.push(node),
@@ -112,7 +123,7 @@ impl Survey {
             node.for_each_child(&mut |child| deepest = deepest.max(self.visit(child, deferrable)))
         });
         let depth = deepest + u32::from(deepest > 0 || node.alias_prefix().is_some());
-        self.visits.insert(node, Visit { depth, deferrable });
+        self.visits.insert(key(node), Visit { depth, deferrable });
         depth
     }
 }
@@ -135,7 +146,7 @@ impl Aliases {
         let Survey { order, visits, .. } = survey;
         let aliased = order
             .into_iter()
-            .filter_map(|node| Some((node, node.alias_prefix()?, visits[&node])));
+            .filter_map(|node| Some((node, node.alias_prefix()?, visits.get(key(node))?)));
         let mut aliased: Vec<_> = aliased.collect();
         aliased.sort_by_key(|&(node, prefix, visit)| {
             (visit.depth, matches!(node, Node::Attr(_)), prefix)
@@ -146,7 +157,7 @@ impl Aliases {
         for (node, prefix, visit) in aliased {
             let count = counts.entry(prefix).or_default();
             aliases.names.insert(
-                node,
+                key(node),
                 AliasName {
                     prefix,
                     number: *count,
@@ -180,7 +191,7 @@ impl Aliases {
         let inline = uses
             .iter()
             .map(|entry| entry.0)
-            .filter(|node| !self.names.contains_key(node));
+            .filter(|node| self.name(*node).is_none());
         let mut pending: Vec<Node> = defined(false).chain(inline).chain(defined(true)).collect();
         pending.reverse();
         let (mut seen, mut taken) = (HashSet::new(), HashSet::new());
@@ -190,10 +201,7 @@ impl Aliases {
             }
             let first_child = pending.len();
             node.for_each_child(&mut |child| {
-                if child.facts().needs_alias
-                    && !self.names.contains_key(&child)
-                    && seen.insert(child)
-                {
+                if child.facts().needs_alias && self.name(child).is_none() && seen.insert(child) {
                     pending.push(child);
                 }
             });
@@ -223,7 +231,7 @@ impl Aliases {
     }
 
     pub(super) fn name(&self, node: Node) -> Option<AliasName> {
-        self.names.get(&node).copied()
+        self.names.get(key(node))
     }
 
     /// Writes the definitions that stand before the ops, one to a line.
@@ -272,7 +280,7 @@ impl Aliases {
 
     fn print_aliases(&self, p: &mut Printer<'_>, deferred: bool) {
         for &(node, _) in self.definitions.iter().filter(|entry| entry.1 == deferred) {
-            p.alias(node, self.names[&node]);
+            p.alias(node, self.name(node).expect("a definition has a name"));
             p.text(" = ");
             match node {
                 Node::Type(ty) => p.type_body(ty),

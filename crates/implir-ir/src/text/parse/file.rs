@@ -105,6 +105,7 @@ impl<'c> SourceFile<'c> {
         let mut parser = OpParser::new(start(range.start), &mut ir, &mut scopes);
         parser.deferrals = deferrals;
         parser.top_level()?;
+        file.close_aliases();
         let jobs = parser
             .deferrals
             .take()

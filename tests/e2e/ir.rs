@@ -333,3 +333,19 @@ fn an_unwrapped_error_says_where() {
         ["test.mlir:2:3", "test.mlir:5:5"]
     );
 }
+
+#[test]
+#[should_panic(expected = "cannot be moved into itself")]
+fn an_op_cannot_be_moved_into_itself() {
+    let mut ir = Ir::parse(
+        &implir::dialects::context(),
+        "in.mlir",
+        "module {} module {}",
+    )
+    .unwrap();
+    let inner = ir.block(ir.module_block()).first().unwrap();
+    ir.move_op(
+        inner.id(),
+        Position::End(inner.region(0).entry().unwrap().id()),
+    );
+}

@@ -2,7 +2,7 @@
 
 use super::body::{BlockData, Body, NONE, RegionData};
 use super::lists::Source;
-use super::{BlockId, Ir, Op, OpId, RegionId, Value, Values, stale};
+use super::{BlockId, Ir, Op, OpId, RegionId, Successors, Value, Values, stale};
 use crate::traits::Terminator;
 
 /// A view of a block: arguments, then a list of ops.
@@ -165,10 +165,10 @@ impl<'a> Block<'a> {
     }
 
     /// The blocks that its last op may branch to.
+    #[inline]
     pub fn successors(self) -> impl Iterator<Item = Block<'a>> + Clone {
-        self.last()
-            .into_iter()
-            .flat_map(|op| op.successors().iter())
+        let none = Successors::new(self.ir, self.id.body, &[]);
+        self.last().map_or(none, Op::successors).iter()
     }
 
     /// How many branch edges lead here. [`Cfg`](crate::Cfg) lists them.

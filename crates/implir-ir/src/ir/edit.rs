@@ -380,11 +380,20 @@ impl Ir {
     }
 
     /// Moves an op, and returns its id there. Into another function it is copied and erased, so
-    /// it must neither use nor define a value that stays behind. `to` must not be inside it.
+    /// it must neither use nor define a value that stays behind.
     ///
     /// # Panics
-    /// If it is the outermost module, or such a value stays behind.
+    /// If it is the outermost module, `to` is inside it, or such a value stays behind.
     pub fn move_op(&mut self, op: OpId, to: Position) -> OpId {
+        let view = self.op(op);
+        let holder = view
+            .has_regions()
+            .then(|| self.block(to.block(self)).region().owner())
+            .flatten();
+        assert!(
+            !holder.is_some_and(|holder| view.contains(holder)),
+            "an op cannot be moved into itself"
+        );
         if to.body() != op.body {
             let copy = self.clone_op(op, to, &mut Mapping::default());
             self.erase_op(op);

@@ -2,7 +2,7 @@
 
 use super::OpPrinter;
 use crate::traits::{SingleBlockImplicitTerminator, Terminator};
-use crate::{Block, BlockId, HashMap, Op, Region, grow_stack};
+use crate::{Block, BlockId, HashMap, Op, OpId, Region, grow_stack};
 
 /// Which parts of a region are written.
 #[derive(Clone, Copy, Debug)]
@@ -40,7 +40,7 @@ impl RegionStyle {
 }
 
 /// The predecessors of each block of a region that has several.
-pub(super) type Joins<'a> = HashMap<BlockId, Vec<Block<'a>>>;
+pub(super) type Joins<'a> = HashMap<BlockId, smallvec::SmallVec<[Block<'a>; 2]>>;
 
 /// One item of a region.
 #[derive(Clone, Copy)]
@@ -62,6 +62,51 @@ impl<'a> Line<'a> {
             Line::Label(block) => block.id().body,
             Line::Op(op) => op.id().body,
         }
+    }
+}
+
+/// The lines of a region from some point on.
+#[derive(Clone)]
+pub(super) struct Lines<'a> {
+    next: Option<Line<'a>>,
+    elided: Option<OpId>,
+}
+
+impl<'a> Lines<'a> {
+    fn new(region: Region<'a>, style: RegionStyle) -> Self {
+        let entry = region.entry();
+        let last = entry.and_then(Block::last).filter(|_| !style.terminators);
+        let mut lines = Lines {
+            next: entry.map(Line::Label),
+            elided: last.filter(|last| is_bare_terminator(*last)).map(Op::id),
+        };
+        let is_labelled = |entry: Block<'_>| {
+            (style.arguments && !entry.arguments().is_empty())
+                || (style.empty_block && entry.is_empty())
+        };
+        if !entry.is_some_and(is_labelled) {
+            lines.next();
+        }
+        lines
+    }
+}
+
+impl<'a> Iterator for Lines<'a> {
+    type Item = Line<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Line<'a>> {
+        let line = self.next?;
+        let op = match line {
+            Line::Label(block) => block.first(),
+            Line::Op(op) => op.next(),
+        };
+        self.next = match (op.filter(|op| Some(op.id()) != self.elided), line) {
+            (Some(op), _) => Some(Line::Op(op)),
+            (None, Line::Label(block)) => block.next().map(Line::Label),
+            (None, Line::Op(op)) => op.parent_block().and_then(Block::next).map(Line::Label),
+        };
+        Some(line)
     }
 }
 
@@ -125,21 +170,7 @@ impl OpPrinter<'_> {
                 }
             }
         }
-        let lines = region.blocks().flat_map(|block| {
-            let labelled = !block.is_entry()
-                || (style.arguments && !block.arguments().is_empty())
-                || (style.empty_block && block.is_empty());
-            let may_elide = !style.terminators && block.is_entry();
-            let elided = may_elide
-                .then(|| block.last())
-                .flatten()
-                .filter(|last| is_bare_terminator(*last));
-            let ops = block.ops().filter(move |op| Some(*op) != elided);
-            labelled
-                .then_some(Line::Label(block))
-                .into_iter()
-                .chain(ops.map(Line::Op))
-        });
+        let lines = Lines::new(region, style);
         if self.sink.is_some() {
             self.stream(lines, &joins);
         } else {

@@ -4,7 +4,7 @@ use std::io;
 
 use rayon::prelude::*;
 
-use super::region::{Joins, Line};
+use super::region::{Joins, Line, Lines};
 use super::{OpPrinter, Shared};
 use crate::{Op, Printer};
 
@@ -31,19 +31,11 @@ impl Sink<'_> {
     }
 }
 
-/// Some lines in a row: where they start, and how many there are.
-type Run<L> = (L, usize);
-
-/// The lines of a region from some point on.
-pub(super) trait Lines<'a>: Iterator<Item = Line<'a>> + Clone + Send + Sync {}
-
-impl<'a, L: Iterator<Item = Line<'a>> + Clone + Send + Sync> Lines<'a> for L {}
-
-fn lines_of<'a>((start, count): &Run<impl Lines<'a>>) -> impl Iterator<Item = Line<'a>> {
-    start.clone().take(*count)
-}
+/// Some lines in a row.
+type Run<'a> = std::iter::Take<Lines<'a>>;
 
 /// About how many ops `op` stands for, or any number past [`STREAMED_OPS`].
+#[inline]
 fn weight(op: Op<'_>) -> usize {
     if !op.has_regions() || op.owns_body() {
         return op.body_size() + 1;
@@ -75,7 +67,7 @@ impl OpPrinter<'_> {
     }
 
     /// Writes the lines of a region, for a printer that has a sink.
-    pub(super) fn stream<'a>(&mut self, mut lines: impl Lines<'a>, joins: &Joins<'_>) {
+    pub(super) fn stream(&mut self, mut lines: Lines<'_>, joins: &Joins<'_>) {
         let mut runs = Vec::new();
         loop {
             let (start, mut count, mut filled, mut large) = (lines.clone(), 0, 0, None);
@@ -92,7 +84,7 @@ impl OpPrinter<'_> {
                     None => count += 1,
                 }
             }
-            runs.extend((count > 0).then_some((start, count)));
+            runs.extend((count > 0).then_some(start.take(count)));
             if let Some(op) = large {
                 self.batch_before(&std::mem::take(&mut runs), op, joins);
                 self.streamed_line(Line::Op(op), joins);
@@ -103,7 +95,7 @@ impl OpPrinter<'_> {
     }
 
     /// Naming the values of a large function is serial, so it goes on beside what comes before.
-    fn batch_before<'a>(&mut self, runs: &[Run<impl Lines<'a>>], large: Op<'_>, joins: &Joins<'_>) {
+    fn batch_before(&mut self, runs: &[Run<'_>], large: Op<'_>, joins: &Joins<'_>) {
         if !large.owns_body() || runs.len() < 4 {
             return self.batch(runs, joins);
         }
@@ -116,18 +108,20 @@ impl OpPrinter<'_> {
     }
 
     /// Writes runs side by side if there are enough to share. Text goes out while more is made.
-    fn batch<'a, L: Lines<'a>>(&mut self, runs: &[Run<L>], joins: &Joins<'_>) {
+    fn batch(&mut self, runs: &[Run<'_>], joins: &Joins<'_>) {
         if runs.len() < 4 {
             // What is inside these lines is small too, and need not be weighed again.
             let sink = self.sink.take();
             runs.iter()
-                .flat_map(lines_of)
+                .cloned()
+                .flatten()
                 .for_each(|line| self.line(line, joins));
             self.sink = sink;
             return self.flush();
         }
         self.flush();
-        let is_in_function = lines_of(&runs[0])
+        let is_in_function = runs[0]
+            .clone()
             .next()
             .is_some_and(|line| line.body() != crate::ir::ROOT);
         let function = is_in_function.then_some(&self.local);
@@ -136,11 +130,11 @@ impl OpPrinter<'_> {
             ..*self.shared
         };
         let (indent, default_dialect) = (self.indent, self.default_dialect);
-        let print = |run: &Run<L>| {
+        let print = |run: &Run<'_>| {
             let mut p = OpPrinter::new(Printer::new(shared.aliases), &shared);
             (p.indent, p.default_dialect) = (indent, default_dialect);
             p.buffer().reserve(FLUSH_BYTES + FLUSH_BYTES / 4);
-            lines_of(run).for_each(|line| p.line(line, joins));
+            run.clone().for_each(|line| p.line(line, joins));
             std::mem::take(p.buffer())
         };
         let sink = self

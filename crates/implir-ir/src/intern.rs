@@ -12,7 +12,7 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
 const SHARDS: usize = 32;
-const RECENT: usize = 1024;
+const RECENT: usize = 4096;
 
 static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::default);
 
@@ -94,8 +94,12 @@ impl<T, F> Interner<T, F> {
         let found = table.find(widen(hash), |&(id, other)| {
             other == hash && matches(&key, &self.get(id).value)
         });
-        let id = match found {
-            Some(&(id, _)) => id,
+        match found {
+            // Most new values, such as constants, are never asked for again.
+            Some(&(id, _)) => {
+                LAST_FOUND.with(|all| all[recent].set((hash, id.get())));
+                id
+            }
             None => {
                 let number = self.fixed.len() + self.store.push(create(key)) + 1;
                 let id = u32::try_from(number).ok().and_then(NonZeroU32::new);
@@ -103,9 +107,7 @@ impl<T, F> Interner<T, F> {
                 table.insert_unique(widen(hash), (id, hash), |&(_, hash)| widen(hash));
                 id
             }
-        };
-        LAST_FOUND.with(|all| all[recent].set((hash, id.get())));
-        id
+        }
     }
 }
 

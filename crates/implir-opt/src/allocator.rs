@@ -1,4 +1,4 @@
-//! Small blocks from mimalloc, and large ones from the system, both on huge pages.
+//! Small blocks from mimalloc, and large ones from the system, on huge pages if they are very large.
 //!
 //! With the system's allocator alone, a quarter of a large run goes to page faults and to locks.
 //! With mimalloc alone, growing arenas leave their old copies behind, which doubles the memory.
@@ -50,6 +50,16 @@ unsafe impl GlobalAlloc for BySize {
             match layout.size() {
                 ..=SMALL => MiMalloc.alloc(layout),
                 size => on_huge_pages(System.alloc(layout), size),
+            }
+        }
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: as for `alloc`.
+        unsafe {
+            match layout.size() {
+                ..=SMALL => MiMalloc.alloc_zeroed(layout),
+                _ => System.alloc_zeroed(layout),
             }
         }
     }

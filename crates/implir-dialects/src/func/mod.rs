@@ -204,6 +204,10 @@ fn function_named<'a>(symbols: &SymbolTables, user: Op<'a>, name: Name) -> Optio
 }
 
 impl<'a> SymbolUserOpInterfaceImpl<'a> for CallOp<'a> {
+    fn reads_symbol_regions(self) -> bool {
+        false
+    }
+
     fn verify_symbol_uses(self, symbols: &SymbolTables) -> Result {
         let Some(function) = function_named(symbols, *self, self.callee()) else {
             return Err(self.error(format_args!(

@@ -14,6 +14,9 @@ op_trait! {
     pub interface SymbolUserOpInterface core(50) {
         /// Checks that the symbols exist and suit the op.
         fn verify_symbol_uses(self, symbols: &SymbolTables) -> Result;
+
+        /// Whether that may look into the regions of a symbol. If not, it need not wait for them to be read.
+        fn reads_symbol_regions(self) -> bool { true }
     }
 }
 

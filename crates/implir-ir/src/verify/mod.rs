@@ -9,7 +9,7 @@ mod regions;
 mod signatures;
 
 use crate::{Diagnostic, Ir, Op, OpId, Result, SymbolTables, share_out};
-pub(crate) use regions::Verifier;
+pub(crate) use regions::{Symbols, Verifier};
 
 /// The ops of a function whose references to symbols are still to be checked.
 ///
@@ -64,7 +64,7 @@ impl Op<'_> {
     /// that does not grow with the module. It may be called from [`Ir::for_each_isolated`].
     #[doc(hidden)]
     pub fn verify_function(self) -> Result<SymbolUsers> {
-        Verifier::new(None).all_but_symbols(self)
+        Verifier::new(Symbols::Unknown).all_but_symbols(self)
     }
 
     /// Checks this op and everything in it.
@@ -87,7 +87,7 @@ impl Op<'_> {
 
     /// Checks these functions, and then what is outside all functions.
     pub(crate) fn verify_rest(self, functions: &mut [OpId], symbols: &SymbolTables) -> Result {
-        let (ir, start) = (self.ir(), || Verifier::new(Some(symbols)));
+        let (ir, start) = (self.ir(), || Verifier::new(Symbols::Whole(symbols)));
         let check =
             |verifier: &mut Verifier<'_>, op: &mut OpId| verifier.function(ir.op(*op)).err();
         let errors = share_out(functions, |op| ir.op(*op).body_size(), start, check);

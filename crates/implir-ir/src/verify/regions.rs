@@ -18,9 +18,18 @@ struct Open {
     is_graph: bool,
 }
 
+/// How much of the rest of the module can be read.
+#[derive(Clone, Copy)]
+pub(crate) enum Symbols<'s> {
+    Whole(&'s SymbolTables),
+    /// Other threads hold the regions of functions.
+    WithoutRegions(&'s SymbolTables),
+    Unknown,
+}
+
 pub(crate) struct Verifier<'s> {
-    /// Without tables, the ops that use symbols are only listed in `symbol_users`.
-    symbols: Option<&'s SymbolTables>,
+    symbols: Symbols<'s>,
+    /// The ops whose references to symbols could not be checked yet.
     pub symbol_users: Vec<OpId>,
     open: Vec<Open>,
     /// One more than the position in `open`.
@@ -36,7 +45,7 @@ pub(crate) struct Verifier<'s> {
 }
 
 impl<'s> Verifier<'s> {
-    pub fn new(symbols: Option<&'s SymbolTables>) -> Self {
+    pub fn new(symbols: Symbols<'s>) -> Self {
         Verifier {
             symbols,
             symbol_users: Vec::new(),
@@ -109,10 +118,15 @@ impl<'s> Verifier<'s> {
         def.hooks
             .verify_regions
             .map_or(Ok(()), |verify| verify(op))?;
+        let Some(user) = op.interface::<SymbolUserOpInterface>() else {
+            return Ok(());
+        };
         match self.symbols {
-            _ if !op.has_trait::<SymbolUserOpInterface>() => {}
-            Some(symbols) => symbol_uses(op, symbols)?,
-            None => self.symbol_users.push(op.id()),
+            Symbols::Whole(symbols) => symbol_uses(op, symbols)?,
+            Symbols::WithoutRegions(symbols) if !user.reads_symbol_regions() => {
+                symbol_uses(op, symbols)?
+            }
+            _ => self.symbol_users.push(op.id()),
         }
         Ok(())
     }

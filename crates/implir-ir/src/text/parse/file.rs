@@ -1,23 +1,16 @@
-//! A whole file, and the parsing of its functions in parallel.
+//! A whole file.
 
 use std::ops::Range;
 
-use smallvec::SmallVec;
-
 use super::names::Scopes;
-use super::{Argument, Current, OpParser};
+use super::{Current, Deferrals, OpParser};
 use crate::builtin::ModuleOp;
 use crate::ir::ROOT;
-use crate::verify::Verifier;
-use crate::{
-    Context, Diagnostic, FileState, Ir, Loc, Origin, Parser, RegionId, Result, SymbolTables,
-};
+
+use crate::{Context, Diagnostic, FileState, Ir, Loc, Origin, Parser, Result};
 
 /// Below this many bytes, starting threads costs more than it saves.
 const PARALLEL_BYTES: usize = 64 << 10;
-
-/// A guess, for sharing out work.
-const BYTES_PER_OP: usize = 16;
 
 /// A text that a context keeps, so that diagnostics can quote it.
 #[derive(Clone, Copy)]
@@ -81,8 +74,7 @@ impl<'c> SourceFile<'c> {
         self.parse_range(range, None, false)
     }
 
-    /// Also says whether the module is known to verify. Each function is checked as soon as it is read,
-    /// while it is still in the cache, and any fault is left for [`Ir::verify`] to report.
+    /// Also says whether the module is known to verify.
     fn parse_range(
         self,
         range: Range<usize>,
@@ -106,52 +98,13 @@ impl<'c> SourceFile<'c> {
         parser.deferrals = deferrals;
         parser.top_level()?;
         file.close_aliases();
-        let jobs = parser
-            .deferrals
-            .take()
-            .map(|deferrals| deferrals.jobs)
-            .unwrap_or_default();
-
+        let jobs = parser.deferrals.take().unwrap_or_default();
         let first = ir.block(ir.module_block()).first();
         if let Some(only) = first.filter(|op| op.next().is_none() && op.is::<ModuleOp>()) {
             ir.promote_to_module(only.id());
         }
-        let functions = verifies
-            .then(|| ir.module().verify_outer_fields().ok())
-            .flatten();
-
-        let size = |job: &Job| job.text.len() / BYTES_PER_OP;
-        let bodies: Vec<_> = jobs
-            .iter()
-            .map(|job| (job.region.body, size(job)))
-            .collect();
-        let scratch = || (Scopes::default(), Verifier::new(None));
-        let results = ir.for_each_body(&bodies, scratch, |(scopes, verifier), ir, job| {
-            let job = &jobs[job];
-            let parsed = OpParser::new(start(job.text.start), ir, scopes).deferred(job);
-            parsed.inspect_err(|_| *scopes = Scopes::default())?;
-            let function = functions
-                .is_some()
-                .then(|| ir.region(job.region).parent_op());
-            Ok(function.and_then(|function| verifier.all_but_symbols(function).ok()))
-        });
-        let users: Vec<_> = results.into_iter().collect::<Result<_>>()?;
+        let is_verified = jobs.parse(&mut ir, start, verifies)?;
         ir.set_external_resources(file.take_external_resources());
-
-        let users: Option<Vec<_>> = users.into_iter().collect();
-        let is_verified = functions
-            .zip(users)
-            .is_some_and(|(mut functions, mut users)| {
-                functions.retain(|function| {
-                    let body = ir.op(*function).region(0).id().body;
-                    bodies
-                        .binary_search_by_key(&body, |(body, _)| *body)
-                        .is_err()
-                });
-                let symbols = SymbolTables::new(&ir);
-                ir.check_symbol_users(&mut users, &symbols).is_ok()
-                    && ir.module().verify_rest(&mut functions, &symbols).is_ok()
-            });
         Ok((ir, is_verified))
     }
 }
@@ -167,52 +120,8 @@ impl Ir {
     }
 }
 
-/// A function's region that was skipped.
-struct Job {
-    region: RegionId,
-    arguments: SmallVec<[Argument; 2]>,
-    text: Range<usize>,
-    default_dialect: &'static str,
-    depth: usize,
-}
-
-#[derive(Default)]
-pub(super) struct Deferrals {
-    jobs: Vec<Job>,
-    /// The offset of a `/` at or after the last place searched, so that each is looked for once.
-    next_slash: usize,
-}
-
-impl Deferrals {
-    /// The offset just past the brace that matches the one at `at`.
-    fn skip_braces(&mut self, text: &[u8], mut at: usize) -> Option<usize> {
-        let mut depth = 0usize;
-        loop {
-            if self.next_slash < at {
-                self.next_slash = memchr::memchr(b'/', &text[at..]).map_or(text.len(), |n| at + n);
-            }
-            let before_slash = &text[at..self.next_slash];
-            at += memchr::memchr3(b'{', b'}', b'"', before_slash).unwrap_or(before_slash.len()) + 1;
-            match *text.get(at - 1)? {
-                b'{' => depth += 1,
-                b'}' if depth <= 1 => return Some(at),
-                b'}' => depth -= 1,
-                b'"' => loop {
-                    at += memchr::memchr2(b'"', b'\\', text.get(at..)?)? + 1;
-                    if text[at - 1] == b'"' {
-                        break;
-                    }
-                    at += 1;
-                },
-                _ if text.get(at) == Some(&b'/') => at += memchr::memchr(b'\n', &text[at..])?,
-                _ => {}
-            }
-        }
-    }
-}
-
 impl<'s, 'i> OpParser<'s, 'i> {
-    fn new(parser: Parser<'s>, ir: &'i mut Ir, scopes: &'i mut Scopes) -> Self {
+    pub(super) fn new(parser: Parser<'s>, ir: &'i mut Ir, scopes: &'i mut Scopes) -> Self {
         OpParser {
             current: Current {
                 kind: ir.module().kind().id(),
@@ -243,45 +152,6 @@ impl<'s, 'i> OpParser<'s, 'i> {
         }
         self.check_all_defined()?;
         self.leave_region(mark)?;
-        self.resolve_locations()
-    }
-
-    /// As [`OpParser::region`], but a function's only region may be left empty until later.
-    pub(crate) fn region_or_defer(&mut self, arguments: &[Argument]) -> Result<RegionId> {
-        let is_first = self.current.region_body.is_none();
-        let region = self.empty_region();
-        let start = self.offset();
-        let kind = self.context().kind(self.current.kind);
-        if is_first
-            && region.body != self.body
-            && self.peek() == b'{'
-            && kind.def().is_some_and(|def| def.regions.len() == 1)
-            && !kind.has_trait::<crate::traits::SingleBlockImplicitTerminator>()
-            && let Some(deferrals) = &mut self.deferrals
-        {
-            let end = deferrals.skip_braces(self.parser.text().as_bytes(), start);
-            self.parser
-                .seek(end.ok_or_else(|| self.parser.error("expected '}'"))?);
-            deferrals.jobs.push(Job {
-                region,
-                arguments: arguments.into(),
-                text: start..self.parser.offset(),
-                default_dialect: self.default_dialect,
-                depth: self.depth,
-            });
-        } else {
-            self.region_into(region, arguments)?;
-        }
-        Ok(region)
-    }
-
-    fn deferred(&mut self, job: &Job) -> Result {
-        (self.default_dialect, self.depth) = (job.default_dialect, job.depth);
-        self.region_into(job.region, &job.arguments)?;
-        if self.offset() != job.text.end {
-            return Err(self.error("braces do not match"));
-        }
-        self.check_all_defined()?;
         self.resolve_locations()
     }
 }

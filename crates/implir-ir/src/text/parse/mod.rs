@@ -3,6 +3,7 @@
 //! In a large file the bodies of functions are first skipped by matching braces, then parsed in
 //! parallel. Any failure on that path starts over serially, so errors never depend on it.
 
+mod deferred;
 mod file;
 mod names;
 mod op;
@@ -15,7 +16,7 @@ use std::ops::{Deref, DerefMut};
 use smallvec::SmallVec;
 
 use crate::{Attr, Ir, KindId, Loc, Name, OpState, Parser, Result, Type, ValueId};
-use file::Deferrals;
+use deferred::Deferrals;
 use names::Scopes;
 
 /// A use of a value, such as `%x#1`, whose type is not known yet.

@@ -57,6 +57,7 @@ impl Reader<'_> {
     }
 
     /// Shares out `operands`, `type(operands)` and `type(results)` among their fields.
+    #[inline(never)]
     fn split_whole_lists(&mut self) -> Result {
         let def = self.program.def;
         if self.binds_all(Variable::Operands) {
@@ -163,6 +164,7 @@ impl Reader<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn place_regions_and_successors(&mut self, p: &mut OpParser<'_, '_>) {
         let def = self.program.def;
         let all = self.bindings.regions(Variable::Regions(Select::All));

@@ -71,6 +71,12 @@ impl Reader<'_> {
                 Step::AttrDict { keyword: true } => p.attr_dict_with_keyword(self.state)?,
                 Step::AttrDict { keyword: false } if p.peek() == b'{' => p.attr_dict(self.state)?,
                 Step::PropDict if p.peek() == b'<' => p.properties(self.kind, self.state)?,
+                // Most groups are absent, and start with a word.
+                Step::Group(group)
+                    if group.otherwise.is_empty()
+                        && let Some(Step::Keyword(word)) =
+                            group.then.first().map(|first| &first.step)
+                        && !p.at_keyword(word) => {}
                 Step::Group(group) => self.group(p, group)?,
                 Step::Oilist(clauses) => self.oilist(p, clauses)?,
                 Step::Custom(index) => {
@@ -128,6 +134,7 @@ impl Reader<'_> {
         Ok(region)
     }
 
+    #[inline(never)]
     fn functional_type(
         &mut self,
         p: &mut OpParser<'_, '_>,
@@ -147,6 +154,7 @@ impl Reader<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn group(&mut self, p: &mut OpParser<'_, '_>, group: &Group) -> Result {
         let (head, rest) = group.split_at_guard();
         let start = p.offset();
@@ -178,6 +186,7 @@ impl Reader<'_> {
         }
     }
 
+    #[inline(never)]
     fn oilist(&mut self, p: &mut OpParser<'_, '_>, clauses: &[Clause]) -> Result {
         let mut seen = SmallVec::<[usize; 8]>::new();
         while let Some(index) = clauses

@@ -36,6 +36,7 @@ impl<'a> Writer<'a> {
                 Step::FunctionalType(inputs, results) => {
                     p.function_type(self.values(*inputs).types(), self.values(*results).types());
                 }
+                Step::AttrDict { .. } if self.program.loose.is_empty() && self.op.is_plain() => {}
                 Step::AttrDict { keyword } => self.attr_dict(p, *keyword),
                 Step::PropDict => self.prop_dict(p),
                 Step::Group(group) if self.any_present(&group.anchor) != group.inverted => {
@@ -56,6 +57,9 @@ impl<'a> Writer<'a> {
     #[inline(always)]
     fn variable(&self, p: &mut OpPrinter<'_>, variable: Variable, qualified: bool) {
         match variable {
+            Variable::Operands(Select::Field(index)) if self.op.kind().has_single_fields.0 => {
+                p.value(self.op.operand(index));
+            }
             Variable::Operands(_) => p.values(self.values(variable)),
             Variable::OperandTypes(_) | Variable::ResultTypes(_) => {
                 let values = self.values(variable);
@@ -116,8 +120,11 @@ impl<'a> Writer<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn any_present(&self, variables: &[Variable]) -> bool {
+        if let [Variable::Attribute(slot)] = *variables {
+            return self.unusual(slot).is_some();
+        }
         variables.iter().any(|&variable| match variable {
             Variable::Attribute(slot) => self.unusual(slot).is_some(),
             Variable::Regions(select) if self.program.arity(variable) == Arity::One => {
@@ -146,7 +153,7 @@ impl<'a> Writer<'a> {
             .filter_map(move |&slot| Some((names[slot], self.unusual(slot)?)))
     }
 
-    #[inline]
+    #[inline(never)]
     fn attr_dict(&self, p: &mut OpPrinter<'_>, keyword: bool) {
         let shows_properties = !self.program.has_prop_dict && self.loose().next().is_some();
         if shows_properties || self.op.attribute_dictionary().is_some() {
@@ -157,6 +164,7 @@ impl<'a> Writer<'a> {
         }
     }
 
+    #[inline(never)]
     fn prop_dict(&self, p: &mut OpPrinter<'_>) {
         let mut properties: SmallVec<[_; 4]> = self.loose().collect();
         if properties.is_empty() {

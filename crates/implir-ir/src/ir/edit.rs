@@ -170,6 +170,13 @@ impl Ir {
         body.link_op(op.index, block, next);
     }
 
+    /// The first result of an op that has any.
+    #[inline]
+    pub(crate) fn first_result(&self, op: OpId) -> ValueId {
+        let body = self.body(op.body);
+        ValueId::new(op.body, body.layout(body.op(op.index)).results.start)
+    }
+
     /// A value with no definition yet, to be replaced by [`Ir::resolve_placeholder`].
     pub(crate) fn placeholder(&mut self, body: u32, ty: Type) -> ValueId {
         ValueId::new(body, self.body_mut(body).new_value(ty, NONE))

@@ -237,6 +237,9 @@ impl<'a> Op<'a> {
     }
 
     fn result_range(self, field: usize) -> Range<usize> {
+        if self.def().results.len() == 1 && self.kind.result_segments_slot().is_none() {
+            return 0..self.results().len();
+        }
         let sizes = self.segment_sizes(self.kind.result_segments_slot());
         let arities = self.def().results.iter().map(|field| field.arity);
         field_range(arities, sizes, self.results().len(), field)

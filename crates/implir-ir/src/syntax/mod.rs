@@ -41,6 +41,13 @@ fn run_length(bytes: &[u8], class: u8) -> usize {
         .unwrap_or(bytes.len())
 }
 
+/// Whether a bare identifier stops ahead of `rest`.
+#[inline(always)]
+pub(crate) fn ends_word(rest: &[u8]) -> bool {
+    rest.first()
+        .is_none_or(|&byte| CLASSES[byte as usize] & WORD == 0)
+}
+
 /// The length of the bare identifier that `bytes` starts with, or 0.
 #[inline]
 fn word_length(bytes: &[u8]) -> usize {

@@ -127,17 +127,34 @@ impl<'a> Op<'a> {
 
     /// Whether all its effects, with those of the ops in it, are known and satisfy `test`.
     pub fn all_effects(self, mut test: impl FnMut(Op<'a>, Effect<'a>) -> bool) -> bool {
-        let mut walk = self.walk();
-        while let Some(op) = walk.next() {
-            if !op.has_trait::<NoMemoryEffect>()
-                && !op
-                    .own_effects()
-                    .is_some_and(|all| all.into_iter().all(|effect| test(op, effect)))
+        self.all_effects_by(&mut test)
+    }
+
+    fn all_effects_by(self, test: &mut impl FnMut(Op<'a>, Effect<'a>) -> bool) -> bool {
+        let is_recursive = self.has_trait::<RecursiveMemoryEffects>();
+        if self.has_trait::<ListsMemoryEffects>() || self.has_trait::<MemoryEffectOpInterface>() {
+            if !self
+                .own_effects()
+                .into_iter()
+                .flatten()
+                .all(|effect| test(self, effect))
             {
                 return false;
             }
-            if !op.has_trait::<RecursiveMemoryEffects>() {
-                walk.skip_regions();
+        } else if !is_recursive {
+            return self.has_trait::<NoMemoryEffect>();
+        }
+        for region in self.regions().iter().filter(|_| is_recursive) {
+            for block in region.blocks() {
+                for op in block.ops().filter(|op| !op.has_trait::<NoMemoryEffect>()) {
+                    let passes = match op.has_trait::<RecursiveMemoryEffects>() {
+                        true => crate::grow_stack(|| op.all_effects_by(test)),
+                        false => op.all_effects_by(test),
+                    };
+                    if !passes {
+                        return false;
+                    }
+                }
             }
         }
         true

@@ -109,13 +109,13 @@ macro_rules! fixed_types {
                 TEXTS.get(self.0.get() as usize - 1).copied()
             }
 
-            /// The common scalar type spelt `text`.
-            #[inline]
-            pub(crate) fn from_fixed_text(text: &str) -> Option<Type> {
-                match text {
-                    $($text => Some(Type::$name),)*
-                    _ => None,
-                }
+            /// The common scalar type that is the first word of `text`, and the length of that word.
+            #[inline(always)]
+            pub(crate) fn fixed_at_start_of(text: &[u8]) -> Option<(Type, usize)> {
+                $(if text.strip_prefix($text.as_bytes()).is_some_and(crate::syntax::ends_word) {
+                    return Some((Type::$name, $text.len()));
+                })*
+                None
             }
         }
 

@@ -106,5 +106,5 @@ impl Parser<'_> {
 }
 
 fn is_namespace(name: &str) -> bool {
-    crate::syntax::word_length(name.as_bytes()) == name.len()
+    !name.is_empty() && crate::syntax::word_length(name.as_bytes()) == name.len()
 }

@@ -84,9 +84,12 @@ impl<'s> Parser<'s> {
     /// Moves to the first token at or after `offset`.
     #[inline(always)]
     pub fn seek(&mut self, offset: usize) {
-        self.offset = offset + usize::from(self.byte_at(offset) == b' ');
-        if matches!(self.peek(), 0..=b' ' | b'/') {
-            self.skip_trivia();
+        let starts_token = |byte: u8| byte > b' ' && byte != b'/';
+        self.offset = offset;
+        match self.text.as_bytes().get(offset..offset + 2) {
+            Some(&[first, _]) if starts_token(first) => {}
+            Some(&[b' ', second]) if starts_token(second) => self.offset += 1,
+            _ => self.skip_trivia(),
         }
     }
 
@@ -345,8 +348,20 @@ impl<'s> Parser<'s> {
         Ok(name)
     }
 
+    /// As [`suffix_id`](Self::suffix_id), but gives only the length, with the sigil.
     #[inline(always)]
+    pub(crate) fn skip_suffix_id(&mut self, sigil: u8) -> Result<usize> {
+        let length = 1 + self.suffix_length(sigil)?;
+        self.advance(length);
+        Ok(length)
+    }
+
     fn peek_suffix_id(&self, sigil: u8) -> Result<&'s str> {
+        Ok(&self.text[self.offset + 1..][..self.suffix_length(sigil)?])
+    }
+
+    #[inline(always)]
+    fn suffix_length(&self, sigil: u8) -> Result<usize> {
         let length = match self.rest() {
             [first, rest @ ..] if *first == sigil => match rest.first() {
                 Some(b'0'..=b'9') => rest.iter().take_while(|byte| byte.is_ascii_digit()).count(),
@@ -357,7 +372,7 @@ impl<'s> Parser<'s> {
         if length == 0 {
             return Err(self.bad_suffix_id(sigil));
         }
-        Ok(&self.text[self.offset + 1..self.offset + 1 + length])
+        Ok(length)
     }
 
     #[cold]

@@ -41,7 +41,7 @@ impl Parser<'_> {
     pub fn at_type(&self) -> bool {
         let word = self.peek_keyword();
         matches!(self.peek(), b'!' | b'(')
-            || Type::from_fixed_text(word).is_some()
+            || Type::fixed_at_start_of(self.rest()).is_some()
             || matches!(word, "memref" | "tensor" | "vector" | "complex" | "tuple")
             || integer_type_parts(word).is_some()
             || FloatFormat::from_name(word).is_some()
@@ -50,15 +50,16 @@ impl Parser<'_> {
     /// Reads a type.
     #[inline]
     pub fn ty(&mut self) -> Result<Type> {
-        let word = self.peek_keyword();
-        if let Some(ty) = Type::from_fixed_text(word) {
-            self.advance(word.len());
-            return Ok(ty);
-        }
-        self.uncommon_type(word)
+        let Some((ty, length)) = Type::fixed_at_start_of(self.rest()) else {
+            return self.uncommon_type();
+        };
+        self.advance(length);
+        Ok(ty)
     }
 
-    fn uncommon_type(&mut self, word: &str) -> Result<Type> {
+    #[inline(never)]
+    fn uncommon_type(&mut self) -> Result<Type> {
+        let word = self.peek_keyword();
         let read = match word {
             "memref" => Self::memref_type,
             "tensor" => Self::tensor_type,

@@ -7,6 +7,7 @@ mod deferred;
 mod file;
 mod names;
 mod op;
+mod recent_names;
 mod region;
 
 pub use file::SourceFile;
@@ -108,7 +109,7 @@ impl<'s> OpParser<'s, '_> {
         let offset = self.offset() as u32;
         Ok(Operand {
             offset,
-            len: self.suffix_id(b'%')?.len() as u32 + 1,
+            len: self.skip_suffix_id(b'%')? as u32,
             number: 0,
         })
     }

@@ -6,6 +6,7 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 
+use super::recent_names::RecentNames;
 use super::{OpParser, Operand};
 use crate::{BlockId, Diagnostic, HashMap, Result, Type, ValueId};
 
@@ -36,6 +37,7 @@ pub(super) struct Scopes {
     forward: HashMap<(Box<str>, u32, u32), (ValueId, Operand)>,
     /// What each placeholder turned out to be. An op whose regions are being read may still hold it.
     resolved: HashMap<ValueId, ValueId>,
+    pub op_names: RecentNames,
     /// Per open region.
     pub blocks: Vec<HashMap<Box<str>, BlockName>>,
 }
@@ -121,7 +123,7 @@ impl Scopes {
 
 impl OpParser<'_, '_> {
     /// Names `count` values in a row.
-    #[inline]
+    #[inline(always)]
     pub(super) fn define(&mut self, name: Operand, first: ValueId, count: u32) -> Result {
         let text = self.parser.text();
         let Scopes {

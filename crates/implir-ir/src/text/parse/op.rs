@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::recent_names::ShortName;
 use super::{Current, OpParser, Operand};
 use crate::{
     Attr, BlockId, Diagnostic, Name, OpKind, OpState, Position, Result, Syntax, Type, ValueId,
@@ -82,7 +83,7 @@ impl<'s> OpParser<'s, '_> {
                 },
             ));
         }
-        let mut next = self.ir.op(op).result(0).id();
+        let mut next = self.ir.first_result(op);
         for (name, count) in names {
             self.define(name, next, count)?;
             next = ValueId::new(next.body, next.index + count);
@@ -118,13 +119,31 @@ impl<'s> OpParser<'s, '_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn custom_name(&mut self) -> Result<&'s OpKind> {
+        let at = self.offset();
+        let short = ShortName::at_start_of(&self.text().as_bytes()[at..]);
+        if let Some(name) = short
+            && let Some(kind) = self.scopes.op_names.get(name)
+        {
+            self.seek(at + name.len);
+            return Ok(self.context().kind(kind));
+        }
+        self.unseen_name(short)
+    }
+
+    #[inline(never)]
+    fn unseen_name(&mut self, short: Option<ShortName>) -> Result<&'s OpKind> {
         let (at, context) = (self.offset(), self.context());
         let Some(name) = self.optional_keyword() else {
             return Err(self.no_op());
         };
-        if let Some(kind) = context.kind_named(name) {
+        if name.contains('.')
+            && let Some(kind) = context.kind_named(name)
+        {
+            if let Some(short) = short.filter(|short| short.len == name.len()) {
+                self.scopes.op_names.insert(short, kind.id());
+            }
             return Ok(kind);
         }
         let mut full = SmallVec::<[u8; 64]>::new();
@@ -214,6 +233,7 @@ impl<'s> OpParser<'s, '_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn generic_name(&mut self) -> Result<&'s OpKind> {
         let (at, context) = (self.offset(), self.context());
         // Most names have no escapes, and need not be interned to be found.
@@ -250,6 +270,7 @@ impl<'s> OpParser<'s, '_> {
         })
     }
 
+    #[inline(never)]
     fn generic_form(&mut self, kind: &'s OpKind, state: &mut OpState) -> Result {
         self.expect_for("(", " to start operand list")?;
         let operands = self.operands()?;

@@ -59,6 +59,21 @@ enum Label {
     Text(u32),
 }
 
+/// `%0` to `%99`, which are most of the names in most modules.
+static SMALL_NUMBERS: [Label; 100] = {
+    let mut labels = [Label::Unknown; 100];
+    let mut number = 0;
+    while number < 100 {
+        let (tens, units) = (b'0' + number / 10, b'0' + number % 10);
+        labels[number as usize] = match tens {
+            b'0' => Label::Short([b'%', units, 0, 0, 0, 0, 0, 0], 2),
+            _ => Label::Short([b'%', tens, units, 0, 0, 0, 0, 0], 3),
+        };
+        number += 1;
+    }
+    labels
+};
+
 #[derive(Clone, Copy, Default)]
 struct ValueName {
     label: Label,
@@ -238,7 +253,11 @@ impl Names {
     #[inline]
     fn next_number(&mut self) -> Label {
         self.counters.value += 1;
-        self.numbered("%", self.counters.value - 1)
+        let number = self.counters.value - 1;
+        match SMALL_NUMBERS.get(number as usize) {
+            Some(label) => *label,
+            None => self.numbered("%", number),
+        }
     }
 
     fn next_argument(&mut self) -> Label {
@@ -267,7 +286,7 @@ impl Names {
         Label::Short(text.to_le_bytes(), len as u8)
     }
 
-    #[inline]
+    #[inline(always)]
     fn name_results(&mut self, op: Op<'_>) {
         let results = op.results();
         let hook = op
@@ -287,6 +306,7 @@ impl Names {
         }
     }
 
+    #[inline(never)]
     fn name_groups(&mut self, op: Op<'_>, hook: Option<fn(Op<'_>, &mut Namer)>) {
         let results = op.results();
         self.namer.starts.clear();

@@ -49,6 +49,10 @@ impl OpPrinter<'_> {
     fn result_names(&mut self, op: Op<'_>) {
         let names = self.shared.names(op.id().body, &self.local);
         let results = op.results();
+        if results.len() == 1 {
+            names.write_label(op.result(0).id(), &mut self.printer);
+            return self.text(" = ");
+        }
         let mut index = 0;
         while let Some(result) = results.get(index) {
             if index > 0 {
@@ -68,7 +72,7 @@ impl OpPrinter<'_> {
         self.text(" = ");
     }
 
-    #[inline]
+    #[inline(always)]
     fn op_name(&mut self, name: &str) {
         let prefix = self.default_dialect;
         let is_prefixed =
@@ -77,6 +81,7 @@ impl OpPrinter<'_> {
         self.text(short.filter(|short| !short.contains('.')).unwrap_or(name));
     }
 
+    #[inline(never)]
     fn generic_form(&mut self, op: Op<'_>) {
         if op.is_registered() {
             self.text("\"");
@@ -135,6 +140,7 @@ impl OpPrinter<'_> {
     }
 
     /// MLIR looks for aliases in a generic op in another order than it writes one.
+    #[inline(never)]
     fn collect_generic(&mut self, op: Op<'_>) {
         for &property in op.properties().iter().flatten() {
             self.collect_inline(property);

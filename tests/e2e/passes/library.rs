@@ -58,3 +58,36 @@ fn canonical_ir_is_reported_unchanged() {
     assert!(Canonicalize::default().apply(&mut ir, module));
     assert!(!Canonicalize::default().apply(&mut ir, module));
 }
+
+mod lanes {
+    use implir::prelude::*;
+
+    dialect! {
+        dialect lanes [Pure, Involution, SameOperandsAndResultType];
+
+        template Unary { operands { input: I32 } results { output: I32 } format "$input attr-dict" }
+        op FlipOp "flip": Unary;
+        op SwapOp "swap": Unary [MaybeConvergent];
+    }
+}
+
+#[test]
+fn an_op_that_might_be_convergent_does_not_cancel_across_control_flow() {
+    for (name, left) in [("lanes.flip", 0), ("lanes.swap", 2)] {
+        let text = format!(
+            "func.func private @use(i32)
+             func.func @f(%c: i1, %x: i32) {{
+               %once = {name} %x
+               scf.if %c {{
+                 %twice = {name} %once
+                 func.call @use(%twice) : (i32) -> ()
+               }}
+               return
+             }}"
+        );
+        let driver = implir::opt::Driver::new("test-opt").dialect(&lanes::DIALECT);
+        let run = implir_tests::run_with(driver, &["--canonicalize"], text);
+        assert!(run.succeeded, "{}", run.errors);
+        assert_eq!(run.output.matches(name).count(), left, "{}", run.output);
+    }
+}

@@ -152,3 +152,16 @@ fn aliases_that_differ_only_in_their_digits_stay_apart() {
         "{output}"
     );
 }
+
+#[test]
+fn a_file_that_is_cut_short_anywhere_is_refused() {
+    let text = "module {\n  func.func @f(%a: i64, %t: !t.a<#t.b>) {\n    %b:1 = arith.addi %a, %a : i64\n    \
+                \"cf.br\"(%b#0)[^next] : (i64) -> ()\n  ^next(%c: i64):\n    cf.br ^next(%c : i64)\n  }\n}";
+    let flags = ["--allow-unregistered-dialect"];
+    implir_tests::opt(&flags, text);
+    for end in 1..text.len() {
+        for cut in [text[..end].to_owned(), format!("{}é", &text[..end])] {
+            assert!(implir_tests::opt_error(&flags, cut).contains(": error: "));
+        }
+    }
+}

@@ -357,7 +357,8 @@ impl<'s> Parser<'s> {
     }
 
     fn peek_suffix_id(&self, sigil: u8) -> Result<&'s str> {
-        Ok(&self.text[self.offset + 1..][..self.suffix_length(sigil)?])
+        let length = self.suffix_length(sigil)?;
+        Ok(&self.text[self.offset + 1..][..length])
     }
 
     #[inline(always)]

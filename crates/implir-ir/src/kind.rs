@@ -363,7 +363,7 @@ impl OpKind {
         self.verify_traits_where(op, |by_signature| !(by_signature && signature_passes))
     }
 
-    /// Runs only those that look at nothing but types and properties.
+    /// Runs only those that look at nothing but types.
     pub(crate) fn verify_signature_traits(&self, op: Op<'_>) -> Result {
         self.verify_traits_where(op, |by_signature| by_signature)
     }

@@ -80,6 +80,13 @@ pub fn grow_stack<R>(step: impl FnOnce() -> R) -> R {
     stacker::maybe_grow(128 << 10, 2 << 20, step)
 }
 
+/// A short hash for a `hashbrown` table, which reads both ends of its 64 bits.
+#[doc(hidden)]
+#[inline]
+pub fn widen_hash(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
 /// The candidate that `word` is most likely a misspelling of, if any is close.
 #[doc(hidden)]
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {

@@ -1,14 +1,15 @@
 //! Interned strings.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt;
-use std::num::{NonZeroU32, NonZeroUsize};
+use std::num::NonZeroU32;
 
-use once_cell::race::OnceNonZeroUsize;
+use once_cell::race::OnceBox;
 use smol_str::SmolStr;
 
-use crate::Attr;
-use crate::intern::{Entry, Interner};
+use crate::AttrKind;
+use crate::intern::{Entry, interner};
 
 /// An interned string: a symbol, an attribute's name, or the bytes of a string attribute.
 ///
@@ -24,21 +25,24 @@ use crate::intern::{Entry, Interner};
 pub struct Name(NonZeroU32);
 
 /// A short name is held in place, since following a pointer to it would be one more cache miss.
-struct Spelling {
-    text: SmolStr,
-    /// The bytes, if they are not those of the text.
-    not_utf8: Option<Box<[u8]>>,
+#[derive(PartialEq, Eq)]
+enum Spelling {
+    Text(SmolStr),
+    /// The bytes, and the nearest text.
+    NotUtf8(Box<(Vec<u8>, String)>),
 }
 
 impl Spelling {
     #[inline]
     fn bytes(&self) -> &[u8] {
-        self.not_utf8.as_deref().unwrap_or(self.text.as_bytes())
+        match self {
+            Spelling::Text(text) => text.as_bytes(),
+            Spelling::NotUtf8(both) => &both.0,
+        }
     }
 }
 
-/// With each name goes the attribute `@name`, once it has been asked for.
-static NAMES: Interner<Spelling, OnceNonZeroUsize> = Interner::new(&[]);
+interner!(NAMES<Spelling, OnceBox<[AttrKind; 2]>> = &[]);
 
 impl Name {
     /// Interns `text`.
@@ -49,31 +53,38 @@ impl Name {
 
     /// Interns `bytes`, which need not be UTF-8: MLIR's strings may hold any byte.
     pub fn from_bytes(bytes: &[u8]) -> Self {
-        let create = |bytes: &[u8]| {
-            let text = String::from_utf8_lossy(bytes);
-            let not_utf8 = (text.as_bytes() != bytes).then(|| bytes.into());
-            Entry {
-                value: Spelling {
-                    text: text.into(),
-                    not_utf8,
-                },
-                facts: OnceNonZeroUsize::new(),
-            }
+        let create = |bytes: &[u8]| Entry {
+            value: match String::from_utf8_lossy(bytes) {
+                Cow::Borrowed(text) => Spelling::Text(text.into()),
+                Cow::Owned(text) => Spelling::NotUtf8(Box::new((bytes.into(), text))),
+            },
+            facts: OnceBox::new(),
         };
         Self(NAMES.intern_by(bytes, |key, value| *key == value.bytes(), create))
     }
 
-    /// The attribute `@name`, which `make` is called for only once.
     #[inline]
-    pub(crate) fn symbol(self, make: impl FnOnce() -> Attr) -> Attr {
-        let make = || NonZeroUsize::new(make().raw() as usize).expect("ids count from 1");
-        Attr::from_raw(NAMES.get(self.0).facts.get_or_init(make).get() as u32)
+    pub(crate) fn id(self) -> NonZeroU32 {
+        self.0
+    }
+
+    #[inline]
+    pub(crate) fn from_id(id: NonZeroU32) -> Self {
+        Self(id)
+    }
+
+    /// Where the kinds of `"name"` and `@name` are kept.
+    pub(crate) fn attr_kinds(self) -> &'static OnceBox<[AttrKind; 2]> {
+        &NAMES.get(self.0).facts
     }
 
     /// The text, with U+FFFD for any bytes that are not UTF-8.
     #[inline]
     pub fn as_str(self) -> &'static str {
-        &NAMES.get(self.0).value.text
+        match &NAMES.get(self.0).value {
+            Spelling::Text(text) => text,
+            Spelling::NotUtf8(both) => &both.1,
+        }
     }
 
     /// The exact bytes.

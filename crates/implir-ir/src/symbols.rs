@@ -166,6 +166,9 @@ impl SymbolTables {
 
     /// The symbol that a reference such as `@outer::@inner` means to `user`.
     pub fn resolve<'a>(&self, user: impl Into<Op<'a>>, reference: Attr) -> Option<Op<'a>> {
+        if let Some(name) = reference.as_flat_symbol() {
+            return self.lookup(user, name);
+        }
         let reference = reference.as_symbol()?;
         reference
             .nested

@@ -9,7 +9,9 @@ use mimalloc::MiMalloc;
 
 const SMALL: usize = 8 << 10;
 const PAGE: usize = 4 << 10;
-const HUGE_PAGE: usize = 2 << 20;
+/// A virtual machine can take 7 ms to find one huge page. A smaller block does better on small
+/// pages, which other processes have just given back.
+const VERY_LARGE: usize = 32 << 20;
 
 struct BySize;
 
@@ -27,7 +29,7 @@ pub fn prepare() {
 }
 
 fn on_huge_pages(block: *mut u8, size: usize) -> *mut u8 {
-    if size >= HUGE_PAGE && !block.is_null() {
+    if size >= VERY_LARGE && !block.is_null() {
         let start = block.map_addr(|address| address / PAGE * PAGE);
         // SAFETY: the pages hold the block, and the advice changes no contents.
         unsafe {

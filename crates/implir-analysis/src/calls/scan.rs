@@ -53,7 +53,8 @@ pub(super) fn scan(function: Op<'_>, symbols: &SymbolTables) -> Scan {
                 constant.and_then(|op| resolve(op, op.constant()?))
             }
             Callee::Symbol(reference) => resolve(op, reference).inspect(|_| {
-                let leaf = reference.as_symbol().map(|reference| reference.leaf());
+                let nested_leaf = || reference.as_symbol().map(|reference| reference.leaf());
+                let leaf = reference.as_flat_symbol().or_else(nested_leaf);
                 if let Some(at) = scan.mentions[earlier..]
                     .iter()
                     .position(|name| Some(*name) == leaf)

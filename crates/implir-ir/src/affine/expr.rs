@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use crate::intern::Interner;
+use crate::intern::interner;
 use crate::{HashMap, grow_stack};
 
 /// An interned affine expression over numbered dimensions and symbols.
@@ -82,7 +82,7 @@ struct Facts {
     pure: bool,
 }
 
-static EXPRS: Interner<AffineKind, Facts> = Interner::new(&[]);
+interner!(EXPRS<AffineKind, Facts> = &[]);
 
 impl Facts {
     fn of(kind: &AffineKind) -> Facts {

@@ -3,7 +3,7 @@
 use super::Node;
 use crate::{
     AffineMap, ApFloat, ApInt, Attr, AttrKind, DenseArray, DenseElements, IntegerSet, Location,
-    Name, Parametric, StridedLayout, SymbolRef, Type,
+    Name, Parametric, StridedLayout, Type,
 };
 
 macro_rules! accessors {
@@ -11,7 +11,7 @@ macro_rules! accessors {
         $(#[$doc])*
         #[inline]
         pub fn $name(self) -> Option<$result> {
-            match self.kind() {
+            match &self.stored()?.value {
                 $pattern => Some($value),
                 _ => None,
             }
@@ -26,18 +26,12 @@ impl Attr {
         as_int -> &'static ApInt: AttrKind::Integer(value, _) => value;
         /// The value of a floating-point number.
         as_float -> ApFloat: AttrKind::Float(value) => *value;
-        /// The contents of a string.
-        as_name -> Name: AttrKind::String(name, _) => *name;
-        /// The text of a string.
-        as_str -> &'static str: AttrKind::String(name, _) => name.as_str();
         /// The type that a type attribute holds.
         as_type -> Type: AttrKind::Type(ty) => *ty;
         /// The elements of `[...]`.
         as_array -> &'static [Attr]: AttrKind::Array(elements) => elements;
         /// The entries of a dictionary, sorted by name.
         as_dictionary -> &'static [(Name, Attr)]: AttrKind::Dictionary(entries) => entries;
-        /// The names in a symbol reference.
-        as_symbol -> &'static SymbolRef: AttrKind::Symbol(symbol) => symbol;
         /// The map of `affine_map<...>`.
         as_affine_map -> &'static AffineMap: AttrKind::AffineMap(map) => map;
         /// The set of `affine_set<...>`.
@@ -61,8 +55,9 @@ impl Attr {
     }
 
     /// The type of a typed attribute: a number, an elements attribute, or one written with `: type`.
+    #[inline]
     pub fn ty(self) -> Option<Type> {
-        match self.kind() {
+        match &self.stored()?.value {
             AttrKind::Integer(_, ty) | AttrKind::DenseResource(_, ty) => Some(*ty),
             AttrKind::Float(value) => Some(Type::float(value.format())),
             AttrKind::String(_, ty) | AttrKind::Opaque(_, ty) => *ty,
@@ -106,14 +101,6 @@ impl Attr {
         self.as_float().map(ApFloat::to_f64)
     }
 
-    /// The name in a symbol reference that has no `::`.
-    #[inline]
-    pub fn as_flat_symbol(self) -> Option<Name> {
-        self.as_symbol()
-            .filter(|symbol| symbol.nested.is_empty())
-            .map(|symbol| symbol.root)
-    }
-
     /// The entry of a dictionary that is called `name`.
     pub fn get(self, name: &str) -> Option<Attr> {
         let entries = self.as_dictionary()?;
@@ -124,17 +111,23 @@ impl Attr {
     /// Whether a symbol reference, or opaque text with an `@`, is inside at any depth. O(1).
     #[inline]
     pub fn mentions_symbols(self) -> bool {
-        self.facts().mentions_symbols
+        self.stored()
+            .map_or(self.as_flat_symbol().is_some(), |entry| {
+                entry.facts.mentions_symbols
+            })
     }
 
     /// Whether this, or anything inside, is printed through an alias or names a resource. O(1).
     #[inline]
     pub(crate) fn needs_alias(self) -> bool {
-        self.facts().needs_alias
+        self.stored().is_some_and(|entry| entry.facts.needs_alias)
     }
 
     /// Calls `visit` with every name in a symbol reference, or after an `@` in opaque text.
     pub fn for_each_symbol(self, visit: &mut dyn FnMut(Name)) {
-        Node::Attr(self).for_each_symbol(visit);
+        match self.as_flat_symbol() {
+            Some(name) => visit(name),
+            None => Node::Attr(self).for_each_symbol(visit),
+        }
     }
 }

@@ -48,6 +48,14 @@ impl Facts {
         Self::of_attr_spelt_out(kind).behind_alias(kind.alias_prefix())
     }
 
+    /// For an attribute that is no more than a name.
+    pub(super) fn of_named(attr: Attr) -> Facts {
+        let mut facts = Facts::LEAF;
+        facts.mentions_symbols = attr.mentions_symbols();
+        facts.grow(attr.only_name().as_bytes().len() + 2);
+        facts
+    }
+
     fn of_type_spelt_out(kind: &TypeKind) -> Facts {
         let mut facts = Facts::LEAF;
         kind.for_each_child(&mut |child| facts.include(child));

@@ -8,6 +8,7 @@ mod float;
 mod float_math;
 mod int;
 mod location;
+mod named;
 mod resource;
 #[cfg(test)]
 mod tests;
@@ -26,7 +27,7 @@ pub use int::ApInt;
 pub use location::Location;
 pub use resource::{Blob, Resource};
 
-use crate::intern::{Entry, Interner, fixed_id};
+use crate::intern::{Entry, fixed_id, interner};
 use crate::{AffineMap, IntegerSet, Name, ParametricDef, Shape, StridedLayout, Type};
 
 /// An interned attribute. It is four bytes, compares in O(1), and belongs to no context.
@@ -176,7 +177,7 @@ static FIXED: [Entry<AttrKind, Facts>; 3] = [
     },
 ];
 
-static ATTRS: Interner<AttrKind, Facts> = Interner::new(&FIXED);
+interner!(ATTRS<AttrKind, Facts> = &FIXED);
 
 /// Constructors.
 impl Attr {
@@ -187,7 +188,7 @@ impl Attr {
     /// `true`.
     pub const TRUE: Attr = Attr(fixed_id(2));
 
-    /// Interns `kind`, which must be in its one canonical form.
+    /// Interns `kind`, which must be in its one canonical form, and not be a mere name.
     pub(crate) fn new(kind: AttrKind) -> Attr {
         Attr(ATTRS.intern(kind, Facts::of_attr))
     }
@@ -264,11 +265,6 @@ impl Attr {
         Self::from_name(Name::new(text))
     }
 
-    /// A string that is already interned.
-    pub fn from_name(name: Name) -> Attr {
-        Self::new(AttrKind::String(name, None))
-    }
-
     /// A type, as an attribute.
     pub fn of_type(ty: Type) -> Attr {
         Self::new(AttrKind::Type(ty))
@@ -293,24 +289,13 @@ impl Attr {
         Self::new(AttrKind::Dictionary(entries.into()))
     }
 
-    /// `@name`.
-    pub fn symbol(name: Name) -> Attr {
-        Self::nested_symbol(name, &[])
-    }
-
     /// `@root::@nested`.
     pub fn nested_symbol(root: Name, nested: &[Name]) -> Attr {
-        let make = || {
-            Self::new(AttrKind::Symbol(SymbolRef {
-                root,
-                nested: nested.into(),
-            }))
-        };
         if nested.is_empty() {
-            root.symbol(make)
-        } else {
-            make()
+            return Self::symbol(root);
         }
+        let nested = nested.into();
+        Self::new(AttrKind::Symbol(SymbolRef { root, nested }))
     }
 
     /// `affine_map<map>`.
@@ -359,12 +344,20 @@ impl Attr {
     /// What this attribute is.
     #[inline]
     pub fn kind(self) -> &'static AttrKind {
-        &ATTRS.get(self.0).value
+        self.stored()
+            .map_or_else(|| self.named_kind(), |entry| &entry.value)
+    }
+
+    /// Its entry, unless it is no more than a name.
+    #[inline]
+    fn stored(self) -> Option<&'static Entry<AttrKind, Facts>> {
+        (!self.is_named()).then(|| ATTRS.get(self.0))
     }
 
     #[inline]
     pub(crate) fn facts(self) -> Facts {
-        ATTRS.get(self.0).facts
+        self.stored()
+            .map_or_else(|| Facts::of_named(self), |entry| entry.facts)
     }
 
     /// The id, which is never 0.

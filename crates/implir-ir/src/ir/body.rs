@@ -121,6 +121,18 @@ pub(super) fn next_index<T>(arena: &[T]) -> u32 {
 }
 
 impl Body {
+    pub const EMPTY: Body = Body {
+        ops: Vec::new(),
+        uses: Vec::new(),
+        values: Vec::new(),
+        arguments: Vec::new(),
+        blocks: Vec::new(),
+        regions: Vec::new(),
+        properties: Vec::new(),
+        links: Vec::new(),
+        revision: 0,
+    };
+
     #[inline]
     #[track_caller]
     pub fn op(&self, index: u32) -> &OpData {

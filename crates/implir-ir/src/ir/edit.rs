@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::body::{Body, NONE, Span, next_index};
+use super::body::{NONE, Span, next_index};
 use super::op_data::Layout;
 use super::{BlockId, Ir, Mapping, OpId, OpState, Position, ROOT, RegionId, ValueId};
 use crate::traits::{IsolatedFromAbove, SymbolTable};
@@ -38,7 +38,7 @@ impl Ir {
         if body == ROOT && kind.has_trait::<IsolatedFromAbove>() && !kind.has_trait::<SymbolTable>()
         {
             self.body_mut(ROOT);
-            self.owned.push(Body::default());
+            self.owned.push(Some(Box::default()));
             next_index(&self.owned) - 1
         } else {
             body

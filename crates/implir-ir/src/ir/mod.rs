@@ -76,6 +76,9 @@ use body::Body;
 /// The body that holds modules and function headers.
 pub(crate) const ROOT: u32 = 0;
 
+/// What a worker sees of another's body.
+static LENT: Body = Body::EMPTY;
+
 /// A module and everything in it.
 ///
 /// ```
@@ -88,11 +91,11 @@ pub(crate) const ROOT: u32 = 0;
 /// ```
 pub struct Ir {
     context: Context,
-    /// The bodies that may be edited: all of them, or a worker's one.
-    owned: Vec<Body>,
+    /// The bodies that may be edited: all of them, or a worker's one. `None` is lent to a worker.
+    owned: Vec<Option<Box<Body>>>,
     first_owned: u32,
     /// What a worker may read besides its own body.
-    shared: Option<Arc<Vec<Body>>>,
+    shared: Option<Arc<Vec<Option<Box<Body>>>>>,
     module: OpId,
     changes: Option<Vec<OpId>>,
     external_resources: Vec<ResourceGroup>,
@@ -118,7 +121,7 @@ impl Ir {
     pub fn new(context: &Context) -> Self {
         let mut ir = Ir {
             context: context.clone(),
-            owned: vec![Body::default()],
+            owned: vec![Some(Box::default())],
             first_owned: ROOT,
             shared: None,
             module: OpId::new(ROOT, 0),
@@ -189,7 +192,7 @@ impl Ir {
             .next()
             .map_or(op.body, |region| region.id().body)
         {
-            ROOT => self.owned.iter().map(|body| body.revision).sum(),
+            ROOT => self.owned.iter().flatten().map(|body| body.revision).sum(),
             body => self.body(body).revision,
         }
     }
@@ -211,7 +214,12 @@ impl Ir {
     /// most modules the printer's dry run.
     pub(crate) fn may_need_aliases(&self) -> bool {
         crate::attrs::anything_needs_alias()
-            && (self.shared.is_some() || self.owned.iter().any(Body::may_need_aliases))
+            && (self.shared.is_some()
+                || self
+                    .owned
+                    .iter()
+                    .flatten()
+                    .any(|body| body.may_need_aliases()))
     }
 
     /// The same for the body that `function` owns.
@@ -236,14 +244,12 @@ impl Ir {
     #[inline]
     fn body(&self, id: u32) -> &Body {
         match self.owned.get(id.wrapping_sub(self.first_owned) as usize) {
-            Some(body) => body,
-            None => {
-                let shared = self
-                    .shared
-                    .as_ref()
-                    .and_then(|bodies| bodies.get(id as usize));
-                shared.unwrap_or_else(|| stale("id"))
-            }
+            Some(Some(body)) => body,
+            _ => match self.shared.as_ref().and_then(|all| all.get(id as usize)) {
+                Some(Some(body)) => body,
+                Some(None) => &LENT,
+                None => stale("id"),
+            },
         }
     }
 
@@ -252,6 +258,7 @@ impl Ir {
         let body = self
             .owned
             .get_mut(id.wrapping_sub(self.first_owned) as usize)
+            .and_then(Option::as_mut)
             .expect("work on an isolated op may edit only what is inside that op");
         body.revision += 1;
         body

@@ -44,21 +44,20 @@ impl Ir {
         if bodies.is_empty() {
             return Vec::new();
         }
-        let mut taken: Vec<(usize, Body)> = bodies
-            .iter()
-            .enumerate()
-            .map(|(job, (id, _))| {
-                // Lending a body out is no edit.
-                let mut body = std::mem::take(self.body_mut(*id));
-                body.revision -= 1;
-                (job, body)
-            })
-            .collect();
+        let mut lend = |id: u32| {
+            let body = self
+                .owned
+                .get_mut(id.wrapping_sub(self.first_owned) as usize);
+            body.and_then(Option::take)
+                .expect("each op is given once, and may be edited")
+        };
+        let mut taken: Vec<(usize, Box<Body>)> =
+            bodies.iter().map(|(id, _)| lend(*id)).enumerate().collect();
         let shared = Arc::new(std::mem::take(&mut self.owned));
         let start = || {
             let worker = Ir {
                 context: self.context.clone(),
-                owned: vec![Body::default()],
+                owned: vec![Some(Box::default())],
                 first_owned: 0,
                 shared: Some(shared.clone()),
                 module: self.module,
@@ -67,20 +66,24 @@ impl Ir {
             };
             (worker, init())
         };
-        let run = |(worker, scratch): &mut (Ir, S), (job, body): &mut (usize, Body)| {
+        let run = |(worker, scratch): &mut (Ir, S), (job, body): &mut (usize, Box<Body>)| {
             worker.first_owned = bodies[*job].0;
             worker.changes = None;
-            transfer(body, &mut worker.owned[0], Fit::Roomy);
+            transfer(body, worker.workspace(), Fit::Roomy);
             let result = work(scratch, worker, *job);
-            transfer(&mut worker.owned[0], body, Fit::Exact);
+            transfer(worker.workspace(), body, Fit::Exact);
             result
         };
         let results = share_out(&mut taken, |(job, _)| bodies[*job].1, start, run);
         self.owned = Arc::into_inner(shared).expect("no worker outlives its job");
         for (job, body) in taken {
-            self.owned[bodies[job].0 as usize] = body;
+            self.owned[bodies[job].0 as usize] = Some(body);
         }
         results
+    }
+
+    fn workspace(&mut self) -> &mut Body {
+        self.owned[0].as_mut().expect("a worker owns one body")
     }
 }
 

@@ -79,7 +79,7 @@ op_trait! {
     }
 }
 
-/// Whether a trait's verifier looks at nothing but an op's types and properties.
+/// Whether a trait's verifier looks at nothing but an op's types, with those of its attributes.
 pub(crate) fn relates_only_types(def: &TraitDef) -> bool {
     [
         SameTypeOperands::DEF,

@@ -12,7 +12,7 @@ pub use memref::{MemRefType, StridedLayout};
 pub use shaped::{DYNAMIC, Shape, TensorType, VectorType, compatible_shapes};
 
 use crate::attrs::{Facts, Node};
-use crate::intern::{Entry, Interner, fixed_id};
+use crate::intern::{Entry, fixed_id, interner};
 use crate::{Attr, Name, Opaque, Parametric, ParametricDef};
 
 /// An interned type. It is four bytes, compares in O(1), and belongs to no context.
@@ -95,11 +95,6 @@ pub struct FunctionType {
 macro_rules! fixed_types {
     ($($index:literal $name:ident $text:literal $kind:ident $fields:tt;)*) => {
         impl Type {
-    #[inline]
-    pub(crate) fn raw(self) -> u32 {
-        self.0.get()
-    }
-
             $(#[doc = concat!("`", $text, "`.")] pub const $name: Type = Type(fixed_id($index));)*
 
             /// The spelling of a common scalar type.
@@ -145,7 +140,7 @@ fixed_types! {
     10 NONE "none" None {};
 }
 
-static TYPES: Interner<TypeKind, Facts> = Interner::new(FIXED);
+interner!(TYPES<TypeKind, Facts> = FIXED);
 
 /// Constructors. They do not check their arguments; the parser does.
 impl Type {
@@ -213,6 +208,11 @@ impl Type {
     #[inline]
     pub fn kind(self) -> &'static TypeKind {
         &TYPES.get(self.0).value
+    }
+
+    #[inline]
+    pub(crate) fn raw(self) -> u32 {
+        self.0.get()
     }
 
     #[inline]

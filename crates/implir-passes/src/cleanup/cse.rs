@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 
 use hashbrown::HashTable;
 use implir_ir::prelude::*;
-use implir_ir::{Cfg, IdMap, grow_stack};
+use implir_ir::{Cfg, IdMap, grow_stack, widen_hash};
 
 use crate::behaviour::{Behaviours, May, needs_of_code_motion};
 use crate::equivalence::{Matcher, hash_header, hasher};
@@ -60,9 +60,8 @@ struct Entry {
 }
 
 impl Entry {
-    /// The table reads both ends of its hash.
     fn key(&self) -> u64 {
-        u64::from(self.hash) << 32 | u64::from(self.hash)
+        widen_hash(self.hash)
     }
 }
 

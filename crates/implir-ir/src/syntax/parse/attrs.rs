@@ -60,10 +60,10 @@ impl<'s> Parser<'s> {
                 } else {
                     ty
                 };
-                Ok(Attr::new(AttrKind::String(
-                    name,
-                    ty.filter(|&ty| ty != Type::NONE),
-                )))
+                Ok(match ty {
+                    None | Some(Type::NONE) => Attr::from_name(name),
+                    _ => Attr::new(AttrKind::String(name, ty)),
+                })
             }
             b'@' => self.symbol_attr(),
             b'#' => self.nested(|p| p.dialect_attr(ty)),

@@ -62,7 +62,10 @@ impl Printer<'_> {
     }
 
     pub(super) fn attr_with(&mut self, attr: Attr, suffix: Suffix) {
-        self.node(Node::Attr(attr), |p| p.attr_body(attr, suffix));
+        match attr.as_flat_symbol() {
+            Some(name) => self.symbol_name(name),
+            None => self.node(Node::Attr(attr), |p| p.attr_body(attr, suffix)),
+        }
     }
 
     pub(super) fn attr_body(&mut self, attr: Attr, suffix: Suffix) {

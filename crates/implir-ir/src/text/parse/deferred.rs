@@ -37,12 +37,11 @@ impl Deferrals {
         self,
         ir: &mut Ir,
         start: impl Fn(usize) -> Parser<'s> + Sync,
-        verifies: bool,
     ) -> Result<bool> {
         if self.jobs.is_empty() {
             return Ok(false);
         }
-        let outer_fields = || verifies.then(|| ir.module().verify_outer_fields().ok())?;
+        let outer_fields = || ir.module().verify_outer_fields().ok();
         let (functions, symbols) = rayon::join(outer_fields, || SymbolTables::new(ir));
         let size = |job: &Job| (job.region.body, job.text.len() / BYTES_PER_OP);
         let bodies: Vec<_> = self.jobs.iter().map(size).collect();

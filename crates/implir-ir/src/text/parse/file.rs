@@ -52,35 +52,20 @@ impl<'c> SourceFile<'c> {
 
     /// Parses and verifies a part of the text as a module.
     pub fn parse(self, range: Range<usize>) -> Result<Ir> {
-        let (ir, is_verified) = self.parse_somehow(range, true)?;
+        let in_parallel = (range.len() >= PARALLEL_BYTES)
+            .then(|| self.parse_range(range.clone(), Some(Deferrals::default())));
+        let (ir, is_verified) = match in_parallel {
+            Some(Ok(parsed)) => parsed,
+            _ => self.parse_range(range, None)?,
+        };
         if !is_verified {
             ir.verify()?;
         }
         Ok(ir)
     }
 
-    /// As [`parse`](Self::parse), without verifying.
-    pub fn parse_unverified(self, range: Range<usize>) -> Result<Ir> {
-        Ok(self.parse_somehow(range, false)?.0)
-    }
-
-    fn parse_somehow(self, range: Range<usize>, verifies: bool) -> Result<(Ir, bool)> {
-        if range.len() >= PARALLEL_BYTES
-            && let Ok(parsed) =
-                self.parse_range(range.clone(), Some(Deferrals::default()), verifies)
-        {
-            return Ok(parsed);
-        }
-        self.parse_range(range, None, false)
-    }
-
     /// Also says whether the module is known to verify.
-    fn parse_range(
-        self,
-        range: Range<usize>,
-        deferrals: Option<Deferrals>,
-        verifies: bool,
-    ) -> Result<(Ir, bool)> {
+    fn parse_range(self, range: Range<usize>, deferrals: Option<Deferrals>) -> Result<(Ir, bool)> {
         let file = FileState::default();
         let text = &self.text()[..range.end];
         let start =
@@ -103,7 +88,7 @@ impl<'c> SourceFile<'c> {
         if let Some(only) = first.filter(|op| op.next().is_none() && op.is::<ModuleOp>()) {
             ir.promote_to_module(only.id());
         }
-        let is_verified = jobs.parse(&mut ir, start, verifies)?;
+        let is_verified = jobs.parse(&mut ir, start)?;
         ir.set_external_resources(file.take_external_resources());
         Ok((ir, is_verified))
     }

@@ -2,7 +2,7 @@
 
 use crate::KindId;
 
-const SLOTS: usize = 256;
+const SLOTS: usize = 128;
 const ONES: u128 = u128::MAX / 0xFF;
 
 /// Up to 15 bytes that a space or a line ending follows.
@@ -32,23 +32,26 @@ impl ShortName {
     }
 }
 
-/// Full names in a direct-mapped table.
-pub(super) struct RecentNames([Option<(u128, KindId)>; SLOTS]);
+/// Full names, two to a slot, so that two common ones do not keep evicting each other.
+pub(super) struct RecentNames([[Option<(u128, KindId)>; 2]; SLOTS]);
 
 impl Default for RecentNames {
     fn default() -> Self {
-        RecentNames([None; SLOTS])
+        RecentNames([[None; 2]; SLOTS])
     }
 }
 
 impl RecentNames {
     #[inline]
     pub fn get(&self, name: ShortName) -> Option<KindId> {
-        let (bytes, kind) = self.0[name.slot()]?;
-        (bytes == name.bytes).then_some(kind)
+        let mut known = self.0[name.slot()].iter().flatten();
+        known
+            .find(|known| known.0 == name.bytes)
+            .map(|known| known.1)
     }
 
     pub fn insert(&mut self, name: ShortName, kind: KindId) {
-        self.0[name.slot()] = Some((name.bytes, kind));
+        let slot = &mut self.0[name.slot()];
+        *slot = [Some((name.bytes, kind)), slot[0]];
     }
 }

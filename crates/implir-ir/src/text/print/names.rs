@@ -8,9 +8,10 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 
-use crate::intern::widen;
 use crate::ir::NONE;
-use crate::{BlockId, HashMap, IdMap, Op, OpId, Printer, Region, RegionId, Value, ValueId};
+use crate::{
+    BlockId, HashMap, IdMap, Op, OpId, Printer, Region, RegionId, Value, ValueId, widen_hash,
+};
 
 /// Collects the names that an op suggests for its results.
 #[derive(Default)]
@@ -400,7 +401,9 @@ impl Names {
         let hash = hasher.hash_one(name.as_bytes()) as u32;
         let is_same =
             |&(index, other): &(u32, u32)| other == hash && spelling(text, spans, index) == name;
-        let Entry::Vacant(entry) = taken.entry(widen(hash), is_same, |taken| widen(taken.1)) else {
+        let Entry::Vacant(entry) =
+            taken.entry(widen_hash(hash), is_same, |taken| widen_hash(taken.1))
+        else {
             return false;
         };
         self.in_scope
@@ -415,7 +418,10 @@ impl Names {
             self.in_scope.clear();
         }
         for name in self.in_scope.drain(kept..) {
-            if let Ok(entry) = self.taken.find_entry(widen(name.1), |taken| *taken == name) {
+            if let Ok(entry) = self
+                .taken
+                .find_entry(widen_hash(name.1), |taken| *taken == name)
+            {
                 entry.remove();
             }
         }

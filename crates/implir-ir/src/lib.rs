@@ -30,6 +30,7 @@ mod kind;
 mod loc;
 mod name;
 mod parametric;
+mod scoped;
 mod symbols;
 mod syntax;
 mod text;
@@ -54,6 +55,7 @@ pub use kind::*;
 pub use loc::*;
 pub use name::*;
 pub use parametric::*;
+pub use scoped::ScopedTable;
 pub use symbols::*;
 pub use syntax::*;
 pub use text::*;
@@ -78,13 +80,6 @@ pub type ValueList = smallvec::SmallVec<[ValueId; 4]>;
 #[inline]
 pub fn grow_stack<R>(step: impl FnOnce() -> R) -> R {
     stacker::maybe_grow(128 << 10, 2 << 20, step)
-}
-
-/// A short hash for a `hashbrown` table, which reads both ends of its 64 bits.
-#[doc(hidden)]
-#[inline]
-pub fn widen_hash(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
 }
 
 /// The candidate that `word` is most likely a misspelling of, if any is close.

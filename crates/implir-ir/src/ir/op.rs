@@ -17,6 +17,7 @@ pub struct Op<'a> {
     kind: &'a OpKind,
     pub(super) ir: &'a Ir,
     pub(super) body: &'a Body,
+    data: &'a OpData,
     id: OpId,
 }
 
@@ -36,8 +37,10 @@ impl<'a> Op<'a> {
     #[inline]
     #[track_caller]
     pub(super) fn new(ir: &'a Ir, body: &'a Body, id: OpId) -> Self {
+        let data = body.op(id.index);
         Op {
-            kind: ir.context.kind(body.layout(body.op(id.index)).kind),
+            kind: ir.context.kind(body.layout(data).kind),
+            data,
             ir,
             body,
             id,
@@ -46,7 +49,7 @@ impl<'a> Op<'a> {
 
     #[inline]
     pub(super) fn data(self) -> &'a OpData {
-        &self.body.ops[self.id.index as usize]
+        self.data
     }
 
     #[inline(always)]

@@ -45,12 +45,15 @@ impl OpState {
     /// An op with nothing but the default values of its attributes.
     #[inline]
     pub fn new(kind: &OpKind, loc: Loc) -> Self {
+        // A copy of the slice would call `memcpy`, mostly for one item.
+        let mut properties = SmallVec::new();
+        (kind.default_properties().iter()).for_each(|default| properties.push(*default));
         OpState {
             kind: kind.id(),
             loc,
             operands: SmallVec::new(),
             results: SmallVec::new(),
-            properties: SmallVec::from_slice(kind.default_properties()),
+            properties,
             attributes: Vec::new(),
             regions: SmallVec::new(),
             successors: SmallVec::new(),

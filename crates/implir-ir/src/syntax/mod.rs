@@ -32,6 +32,12 @@ static CLASSES: [u8; 256] = {
     classes
 };
 
+/// Whether `byte` may be part of a `%name`.
+#[inline]
+pub(crate) fn continues_suffix(byte: u8) -> bool {
+    CLASSES[byte as usize] & SUFFIX != 0
+}
+
 /// The length of the run of bytes of `class` that `bytes` starts with.
 #[inline]
 fn run_length(bytes: &[u8], class: u8) -> usize {

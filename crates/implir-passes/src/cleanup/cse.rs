@@ -2,9 +2,8 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
-use hashbrown::HashTable;
 use implir_ir::prelude::*;
-use implir_ir::{Cfg, IdMap, grow_stack, widen_hash};
+use implir_ir::{Cfg, IdMap, ScopedTable, grow_stack};
 
 use crate::behaviour::{Behaviours, May, needs_of_code_motion};
 use crate::equivalence::{Matcher, hash_header, hasher};
@@ -43,7 +42,6 @@ impl Pass for Cse {
         let merger = cx.scratch::<Merger>();
         (merger.behaviours, merger.last_zone) = (behaviours, 0);
         merger.shapes.clear();
-        merger.table.reserve(ir.op(op).body_size(), Entry::key);
         merger.regions(ir, op, None);
         Ok(())
     }
@@ -52,25 +50,10 @@ impl Pass for Cse {
 /// A stretch of code. Two ops are merged only if they are filed under the same one.
 type Zone = u32;
 
-#[derive(Clone, Copy)]
-struct Entry {
-    hash: u32,
-    op: OpId,
-    zone: Zone,
-}
-
-impl Entry {
-    fn key(&self) -> u64 {
-        widen_hash(self.hash)
-    }
-}
-
 #[derive(Default)]
 struct Merger {
-    /// The ops that dominate the current one.
-    table: HashTable<Entry>,
-    /// The same, in the order that they were filed.
-    filed: Vec<Entry>,
+    /// The ops that dominate the current one, each with the zone that it is filed under.
+    table: ScopedTable<(OpId, Zone)>,
     /// For values in nested regions, a hash that their twins in another region share.
     shapes: IdMap<ValueId, Option<u64>>,
     behaviours: Behaviours,
@@ -91,37 +74,23 @@ impl Merger {
             let Some(entry) = region.entry() else {
                 continue;
             };
-            let (zone, start) = (outer.unwrap_or_else(|| self.new_zone()), self.filed.len());
+            let (zone, start) = (outer.unwrap_or_else(|| self.new_zone()), self.table.mark());
             if region.len() == 1 {
                 shape.write_u64(self.block(ir, entry.id(), zone, outer.is_some()));
             } else {
                 region.id().hash(&mut shape);
                 let mut starts = Vec::new();
                 for (block, depth) in Cfg::new(region).dominator_preorder() {
-                    self.forget(starts.get(depth).copied().unwrap_or(self.filed.len()));
+                    self.table
+                        .go_back(starts.get(depth).copied().unwrap_or(self.table.mark()));
                     starts.truncate(depth);
-                    starts.push(self.filed.len());
+                    starts.push(self.table.mark());
                     self.block(ir, block, zone, false);
                 }
             }
-            self.forget(start);
+            self.table.go_back(start);
         }
         shape.finish()
-    }
-
-    fn forget(&mut self, start: usize) {
-        if start == 0 && self.table.capacity() <= 16 * self.filed.len() {
-            self.table.clear();
-            self.filed.clear();
-        }
-        for entry in self.filed.drain(start..) {
-            if let Ok(found) = self
-                .table
-                .find_entry(entry.key(), |other| other.op == entry.op)
-            {
-                found.remove();
-            }
-        }
     }
 
     /// If the block is `shaped`, returns a hash of it that does not depend on its own values' ids.
@@ -173,22 +142,13 @@ impl Merger {
         let hash = hash_op(op, inside ^ u64::from(zone), |value| {
             hasher().hash_one(value)
         });
-        let entry = Entry {
-            hash: hash as u32,
-            op: op.id(),
-            zone,
+        let is_twin = |&(other, filed): &(OpId, Zone)| {
+            filed == zone && Matcher::default().ops(op.ir().op(other), op)
         };
-        let is_twin = |other: &Entry| {
-            other.hash == entry.hash
-                && other.zone == zone
-                && Matcher::default().ops(op.ir().op(other.op), op)
-        };
-        let twin = self.table.find(entry.key(), is_twin).map(|entry| entry.op);
-        if twin.is_none() {
-            self.table.insert_unique(entry.key(), entry, Entry::key);
-            self.filed.push(entry);
-        }
-        twin
+        let twin = self
+            .table
+            .find_or_insert(hash as u32, is_twin, (op.id(), zone));
+        twin.map(|(twin, _)| twin)
     }
 
     fn give_shapes(&mut self, op: Op<'_>, inside: u64, is_pure: bool) -> u64 {

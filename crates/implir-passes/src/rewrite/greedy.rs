@@ -265,7 +265,8 @@ impl Greedy {
             .successors()
             .ids()
             .for_each(|block| successors.push(block));
-        let applied = patterns.any(|pattern| (pattern.rewrite)(&mut Builder::before(ir, op), op));
+        let (at, loc) = (Position::Before(op), ir.op(op).loc());
+        let applied = patterns.any(|pattern| (pattern.rewrite)(&mut Builder::new(ir, at, loc), op));
         if applied && !successors.is_empty() && self.config.regions != RegionSimplify::Disabled {
             erase_orphans(ir, &successors);
         }
@@ -289,7 +290,8 @@ impl Greedy {
 }
 
 /// Only an op in a graph or in unreachable code can. A pattern that looks through it would never end.
+#[inline]
 fn uses_itself(op: Op<'_>) -> bool {
-    let mut operands = op.operands().iter();
-    operands.any(|operand| operand.defining_op() == Some(op))
+    let is_own = |operand| op.results().ids().any(|result| result == operand);
+    op.operands().ids().any(is_own)
 }

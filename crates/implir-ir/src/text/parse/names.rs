@@ -3,12 +3,10 @@
 use std::hash::BuildHasher;
 
 use foldhash::fast::RandomState;
-use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
 
 use super::recent_names::RecentNames;
 use super::{OpParser, Operand};
-use crate::{BlockId, Diagnostic, HashMap, Result, Type, ValueId};
+use crate::{BlockId, Diagnostic, HashMap, Result, ScopedTable, Type, ValueId};
 
 /// A name for a run of values.
 #[derive(Clone, Copy)]
@@ -30,9 +28,7 @@ pub(super) struct BlockName {
 #[derive(Default)]
 pub(super) struct Scopes {
     hasher: RandomState,
-    values: HashTable<Definition>,
-    /// The hash and offset of each name in `values`, oldest first.
-    log: Vec<(u64, u32)>,
+    values: ScopedTable<Definition>,
     /// Values used but not defined yet, by name and result number.
     forward: HashMap<(Box<str>, u32, u32), (ValueId, Operand)>,
     /// What each placeholder turned out to be. An op whose regions are being read may still hold it.
@@ -78,8 +74,9 @@ impl Scopes {
     #[inline(always)]
     fn definition(&self, text: &str, name: Operand) -> Option<&Definition> {
         let key = key(&self.hasher, text, name);
-        self.values
-            .find(self.hasher.hash_one(key), |known| known.is(text, name, key))
+        self.values.find(self.hasher.hash_one(key) as u32, |known| {
+            known.is(text, name, key)
+        })
     }
 
     #[inline(always)]
@@ -101,22 +98,11 @@ impl Scopes {
     /// Opens a region. Give the result to [`Scopes::leave`].
     pub fn enter(&mut self) -> usize {
         self.blocks.push(HashMap::default());
-        self.log.len()
+        self.values.mark()
     }
 
     pub fn leave(&mut self, mark: usize) -> HashMap<Box<str>, BlockName> {
-        if mark == 0 && self.values.capacity() <= 16 * self.log.len() {
-            self.values.clear();
-            self.log.clear();
-        }
-        for (hash, offset) in self.log.drain(mark..) {
-            if let Ok(entry) = self
-                .values
-                .find_entry(hash, |known| known.name.offset == offset)
-            {
-                entry.remove();
-            }
-        }
+        self.values.go_back(mark);
         self.blocks.pop().expect("a region is open")
     }
 }
@@ -126,38 +112,30 @@ impl OpParser<'_, '_> {
     #[inline(always)]
     pub(super) fn define(&mut self, name: Operand, first: ValueId, count: u32) -> Result {
         let text = self.parser.text();
-        let Scopes {
-            hasher,
-            values,
-            log,
-            ..
-        } = &mut *self.scopes;
+        let Scopes { hasher, values, .. } = &mut *self.scopes;
         let key = key(hasher, text, name);
-        let hash = hasher.hash_one(key);
-        match values.entry(
-            hash,
-            |known| known.is(text, name, key),
-            |known| hasher.hash_one(known.key),
-        ) {
-            Entry::Vacant(entry) => entry.insert(Definition {
-                name,
-                key,
-                first,
-                count,
-            }),
-            Entry::Occupied(entry) => {
-                let earlier = self.parser.loc_at(entry.get().name.offset());
-                let message = format!("redefinition of SSA value '{}'", shown(text, name));
-                let error = self.parser.error_at(name.offset(), message);
-                return Err(error.note_at(earlier, "previously defined here"));
-            }
+        let new = Definition {
+            name,
+            key,
+            first,
+            count,
         };
-        log.push((hash, name.offset));
+        let hash = hasher.hash_one(key) as u32;
+        if let Some(earlier) = values.find_or_insert(hash, |known| known.is(text, name, key), new) {
+            return Err(self.redefinition(name, earlier.name));
+        }
         if self.scopes.forward.is_empty() {
             Ok(())
         } else {
             self.resolve_forward(name, first, count)
         }
+    }
+
+    #[cold]
+    fn redefinition(&self, name: Operand, earlier: Operand) -> Diagnostic {
+        let message = format!("redefinition of SSA value '{}'", shown(self.text(), name));
+        let error = self.error_at(name.offset(), message);
+        error.note_at(self.loc_at(earlier.offset()), "previously defined here")
     }
 
     /// The name of an argument that stands ahead of its region must be new, even as a use.

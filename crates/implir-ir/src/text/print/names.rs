@@ -5,12 +5,12 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 
 use foldhash::fast::RandomState;
-use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
 
 use crate::ir::NONE;
+use crate::syntax::continues_suffix;
 use crate::{
-    BlockId, HashMap, IdMap, Op, OpId, Printer, Region, RegionId, Value, ValueId, widen_hash,
+    BlockId, HashMap, IdMap, Op, OpId, Printer, Region, RegionId, ScopedTable, Value, ValueId,
+    Values,
 };
 
 /// Collects the names that an op suggests for its results.
@@ -116,9 +116,8 @@ pub(super) struct Names {
     text: String,
     spans: Vec<Range<u32>>,
     hasher: RandomState,
-    /// Indices into `spans`, each with its hash, so that growing reads no text.
-    taken: HashTable<(u32, u32)>,
-    in_scope: Vec<(u32, u32)>,
+    /// Indices into `spans`.
+    in_scope: ScopedTable<u32>,
     namer: Namer,
     steps: Vec<Step>,
     counters: Counters,
@@ -174,7 +173,7 @@ impl Names {
             match step {
                 Step::Enter(region, counters) => self.name_region(ir.region(region), counters),
                 Step::Function(function, counters) => self.skip_function(ir.op(function), counters),
-                Step::Leave(kept) => self.release(kept),
+                Step::Leave(kept) => self.in_scope.go_back(kept),
             }
         }
     }
@@ -195,7 +194,7 @@ impl Names {
         };
         self.functions[function.id()] = Start {
             counters,
-            inherits_names: !self.in_scope.is_empty(),
+            inherits_names: self.in_scope.mark() > 0,
         };
         if self.generic {
             for op in function.walk() {
@@ -215,7 +214,7 @@ impl Names {
         if !self.generic {
             self.counters = counters;
         }
-        self.steps.push(Step::Leave(self.in_scope.len()));
+        self.steps.push(Step::Leave(self.in_scope.mark()));
         let (first_step, first_name) = (self.steps.len(), self.spans.len() as u32);
         for (number, block) in (0..).zip(region.blocks()) {
             self.blocks[block.id()] = number;
@@ -295,26 +294,25 @@ impl Names {
             .def()
             .and_then(|def| def.hooks.result_names)
             .filter(|_| !self.generic);
-        match (results.len(), hook) {
-            (0, _) => {}
-            (1, None) => {
-                self.values[op.result(0).id()] = ValueName {
-                    label: self.next_number(),
-                    member: NONE,
-                }
-            }
-            _ => self.name_groups(op, hook),
+        self.namer.starts.clear();
+        if let Some(hook) = hook.filter(|_| !results.is_empty()) {
+            self.namer.text.clear();
+            hook(op, &mut self.namer);
         }
+        let label = match (results.len(), &self.namer.starts[..]) {
+            (0, _) => return,
+            (1, []) => self.next_number(),
+            (1, [(0, _)]) => self.unique(0),
+            _ => return self.name_groups(results),
+        };
+        self.values[op.result(0).id()] = ValueName {
+            label,
+            member: NONE,
+        };
     }
 
     #[inline(never)]
-    fn name_groups(&mut self, op: Op<'_>, hook: Option<fn(Op<'_>, &mut Namer)>) {
-        let results = op.results();
-        self.namer.starts.clear();
-        self.namer.text.clear();
-        if let Some(hook) = hook {
-            hook(op, &mut self.namer);
-        }
+    fn name_groups(&mut self, results: Values<'_>) {
         let (mut start, mut position) = (0, 0);
         while start < results.len() {
             let suggested = self
@@ -346,23 +344,18 @@ impl Names {
     fn unique(&mut self, position: usize) -> Label {
         let suggestion = self.namer.suggestion(position);
         let start = self.text.len();
-        let allowed =
-            |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'$' | b'.' | b'_' | b'-');
         match suggestion.bytes().next() {
             None => return self.next_number(),
             Some(b'0'..=b'9') => self.text.push('_'),
             Some(_) => {}
         }
-        if suggestion
-            .bytes()
-            .fold(true, |all, byte| all & allowed(byte))
-        {
+        if suggestion.bytes().all(continues_suffix) {
             self.text.push_str(suggestion);
         } else {
             for byte in suggestion.bytes() {
                 match byte {
                     b' ' => self.text.push('_'),
-                    _ if allowed(byte) => self.text.push(char::from(byte)),
+                    _ if continues_suffix(byte) => self.text.push(char::from(byte)),
                     _ => write!(self.text, "{byte:X}").expect("writing to a string cannot fail"),
                 }
             }
@@ -394,37 +387,19 @@ impl Names {
             text,
             spans,
             hasher,
-            taken,
+            in_scope,
             ..
         } = self;
         let name = &text[start..];
         let hash = hasher.hash_one(name.as_bytes()) as u32;
-        let is_same =
-            |&(index, other): &(u32, u32)| other == hash && spelling(text, spans, index) == name;
-        let Entry::Vacant(entry) =
-            taken.entry(widen_hash(hash), is_same, |taken| widen_hash(taken.1))
-        else {
-            return false;
-        };
-        self.in_scope
-            .push(*entry.insert((spans.len() as u32, hash)).get());
-        spans.push(start as u32..text.len() as u32);
-        true
-    }
-
-    fn release(&mut self, kept: usize) {
-        if kept == 0 && self.taken.capacity() <= 16 * self.in_scope.len() {
-            self.taken.clear();
-            self.in_scope.clear();
+        let is_same = |index: &u32| spelling(text, spans, *index) == name;
+        let is_new = in_scope
+            .find_or_insert(hash, is_same, spans.len() as u32)
+            .is_none();
+        if is_new {
+            spans.push(start as u32..text.len() as u32);
         }
-        for name in self.in_scope.drain(kept..) {
-            if let Ok(entry) = self
-                .taken
-                .find_entry(widen_hash(name.1), |taken| *taken == name)
-            {
-                entry.remove();
-            }
-        }
+        is_new
     }
 
     /// Its position among the results that share its label, if any do.

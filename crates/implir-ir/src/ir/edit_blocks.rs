@@ -12,6 +12,8 @@ impl Ir {
     pub(crate) fn new_region_in(&mut self, body_id: u32) -> RegionId {
         let regions = &mut self.body_mut(body_id).regions;
         let index = next_index(regions);
+        // Many functions have no other region.
+        regions.reserve_exact(usize::from(index == 0));
         let owner = OpId::new(body_id, NONE);
         regions.push(RegionData {
             owner,

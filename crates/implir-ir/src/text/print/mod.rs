@@ -146,6 +146,11 @@ impl OpPrinter<'_> {
             .shared
             .names(block.id().body, &self.local)
             .block_number(block.id());
+        self.block_name(number);
+    }
+
+    #[inline]
+    fn block_name(&mut self, number: u32) {
         self.text("^bb");
         self.integer(number.into());
     }

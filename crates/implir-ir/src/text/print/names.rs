@@ -2,9 +2,11 @@
 
 use std::fmt::Write;
 use std::hash::BuildHasher;
+use std::num::NonZeroU32;
 use std::ops::Range;
 
 use foldhash::fast::RandomState;
+use smallvec::SmallVec;
 
 use crate::ir::NONE;
 use crate::syntax::continues_suffix;
@@ -82,6 +84,15 @@ struct ValueName {
     member: u32,
 }
 
+/// One more than a position in [`Names::edges`].
+type Edge = Option<NonZeroU32>;
+
+#[derive(Clone, Copy, Default)]
+struct BlockName {
+    number: u32,
+    last_edge_in: Edge,
+}
+
 #[derive(Clone, Copy, Default)]
 struct Counters {
     value: u32,
@@ -109,7 +120,9 @@ enum Step {
 pub(super) struct Names {
     function: Option<OpId>,
     values: IdMap<ValueId, ValueName>,
-    blocks: IdMap<BlockId, u32>,
+    blocks: IdMap<BlockId, BlockName>,
+    /// The number of each branch's block, and the earlier branch to the same place.
+    edges: Vec<(u32, Edge)>,
     functions: IdMap<OpId, Start>,
     /// In the root, the names that each region defines, which functions in it must avoid.
     inherited: HashMap<RegionId, Range<u32>>,
@@ -143,6 +156,7 @@ impl Names {
         }
         self.values.clear();
         self.blocks.clear();
+        self.edges.clear();
         self.text.clear();
         self.spans.clear();
         let start = root.functions[function.id()];
@@ -217,7 +231,7 @@ impl Names {
         self.steps.push(Step::Leave(self.in_scope.mark()));
         let (first_step, first_name) = (self.steps.len(), self.spans.len() as u32);
         for (number, block) in (0..).zip(region.blocks()) {
-            self.blocks[block.id()] = number;
+            self.blocks[block.id()].number = number;
             for argument in block.arguments().ids() {
                 let label = if number == 0 {
                     self.next_argument()
@@ -236,6 +250,11 @@ impl Names {
                 } else if op.has_regions() {
                     self.push_regions(op);
                 }
+            }
+            for next in block.successors() {
+                let last = &mut self.blocks[next.id()].last_edge_in;
+                self.edges.push((number, *last));
+                *last = NonZeroU32::new(self.edges.len() as u32);
             }
         }
         // Nested regions go on from where the whole of this one ends.
@@ -432,7 +451,19 @@ impl Names {
     }
 
     pub fn block_number(&self, block: BlockId) -> u32 {
-        self.blocks[block]
+        self.blocks[block].number
+    }
+
+    /// The number of the source of each branch to `block`, in the order of the text.
+    pub fn predecessors(&self, block: BlockId) -> SmallVec<[u32; 4]> {
+        let (mut sources, mut edge) = (SmallVec::new(), self.blocks[block].last_edge_in);
+        while let Some(position) = edge {
+            let source;
+            (source, edge) = self.edges[position.get() as usize - 1];
+            sources.push(source);
+        }
+        sources.reverse();
+        sources
     }
 }
 

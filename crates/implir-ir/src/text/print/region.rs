@@ -2,7 +2,7 @@
 
 use super::OpPrinter;
 use crate::traits::{SingleBlockImplicitTerminator, Terminator};
-use crate::{Block, BlockId, HashMap, Op, OpId, Region, grow_stack};
+use crate::{Block, Op, OpId, Region, grow_stack};
 
 /// Which parts of a region are written.
 #[derive(Clone, Copy, Debug)]
@@ -39,9 +39,6 @@ impl RegionStyle {
     };
 }
 
-/// The predecessors of each block of a region that has several.
-pub(super) type Joins<'a> = HashMap<BlockId, smallvec::SmallVec<[Block<'a>; 2]>>;
-
 /// One item of a region.
 #[derive(Clone, Copy)]
 pub(super) enum Line<'a> {
@@ -54,13 +51,6 @@ impl<'a> Line<'a> {
         match self {
             Line::Label(_) => None,
             Line::Op(op) => Some(op),
-        }
-    }
-
-    pub fn body(self) -> u32 {
-        match self {
-            Line::Label(block) => block.id().body,
-            Line::Op(op) => op.id().body,
         }
     }
 }
@@ -159,26 +149,15 @@ impl OpPrinter<'_> {
     }
 
     fn blocks(&mut self, region: Region<'_>, style: RegionStyle) {
-        let mut joins = Joins::default();
-        if region.len() > 1 {
-            for block in region.blocks() {
-                for join in block
-                    .successors()
-                    .filter(|next| next.predecessor_count() > 1)
-                {
-                    joins.entry(join.id()).or_default().push(block);
-                }
-            }
-        }
         let lines = Lines::new(region, style);
         if self.sink.is_some() {
-            self.stream(lines, &joins);
+            self.stream(lines, region.id().body);
         } else {
-            lines.for_each(|line| self.streamed_line(line, &joins));
+            lines.for_each(|line| self.streamed_line(line));
         }
     }
 
-    fn block_header(&mut self, block: Block<'_>, joined: &[Block<'_>]) {
+    fn block_header(&mut self, block: Block<'_>) {
         self.write_indent();
         self.successor(block);
         if !block.arguments().is_empty() {
@@ -189,26 +168,26 @@ impl OpPrinter<'_> {
             self.text(")");
         }
         self.text(":");
-        if let Some(only) = block.only_branch_in().and_then(Op::parent_block) {
-            self.text("  // pred: ");
-            self.successor(only);
-        } else if !joined.is_empty() {
-            self.text("  // ");
-            self.integer(joined.len() as i64);
-            self.text(" preds: ");
-            self.comma_separated(joined.iter().copied(), Self::successor);
-        } else if !block.is_entry() {
-            self.text("  // no predecessors");
+        let names = self.shared.names(block.id().body, &self.local);
+        let sources = names.predecessors(block.id());
+        match sources.len() {
+            0 if block.is_entry() => {}
+            0 => self.text("  // no predecessors"),
+            1 => self.text("  // pred: "),
+            count => {
+                self.text("  // ");
+                self.integer(count as i64);
+                self.text(" preds: ");
+            }
         }
+        self.comma_separated(sources, Self::block_name);
         self.text("\n");
     }
 
     #[inline]
-    pub(super) fn line(&mut self, line: Line<'_>, joins: &Joins<'_>) {
+    pub(super) fn line(&mut self, line: Line<'_>) {
         match line {
-            Line::Label(block) => {
-                self.block_header(block, joins.get(&block.id()).map_or(&[], |all| all))
-            }
+            Line::Label(block) => self.block_header(block),
             Line::Op(op) => {
                 self.indent += 2;
                 self.write_indent();

@@ -1,21 +1,24 @@
 //! Streaming a large region out, while threads write its parts side by side.
 
 use std::io;
+use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-use super::region::{Joins, Line, Lines};
+use super::names::Names;
+use super::region::{Line, Lines};
 use super::{OpPrinter, Shared};
-use crate::{Op, Printer};
+use crate::ir::ROOT;
+use crate::{HashMap, Op, Printer};
 
 /// Text is handed on once this much has gathered.
 const FLUSH_BYTES: usize = 64 << 10;
 /// A thread takes lines in runs of about this many ops.
 const RUN_OPS: usize = 1024;
-/// This many runs are written at a time, which bounds the text that is held.
-const RUNS_AT_ONCE: usize = 16;
+/// Fewer runs than this are not worth sharing out.
+const SHARED_RUNS: usize = 4;
 /// An op that holds more than this is streamed rather than held.
-const STREAMED_OPS: usize = RUN_OPS * RUNS_AT_ONCE;
+const STREAMED_OPS: usize = 16 * RUN_OPS;
 
 /// Where finished text goes, so that a large module is never held whole.
 pub(super) struct Sink<'p> {
@@ -31,8 +34,56 @@ impl Sink<'_> {
     }
 }
 
+/// Writes numbered texts in order, whatever order they come in.
+struct InOrder<'s, 'p> {
+    sink: &'s mut Sink<'p>,
+    next: usize,
+    early: HashMap<usize, Vec<u8>>,
+}
+
+impl InOrder<'_, '_> {
+    /// Leaves `text` empty.
+    fn write(&mut self, number: usize, text: &mut Vec<u8>) {
+        if number == self.next {
+            self.sink.write(text);
+            self.next += 1;
+        } else {
+            self.early.insert(number, text.clone());
+        }
+        text.clear();
+        while let Some(text) = self.early.remove(&self.next) {
+            self.sink.write(&text);
+            self.next += 1;
+        }
+    }
+}
+
 /// Some lines in a row.
 type Run<'a> = std::iter::Take<Lines<'a>>;
+
+/// Cuts lines into runs. It pauses at an op that is too large for one.
+struct Runs<'a> {
+    lines: Lines<'a>,
+    large: Option<Op<'a>>,
+}
+
+impl<'a> Iterator for Runs<'a> {
+    type Item = Run<'a>;
+
+    fn next(&mut self) -> Option<Run<'a>> {
+        let (start, mut count, mut filled) = (self.lines.clone(), 0, 0);
+        while filled < RUN_OPS
+            && self.large.is_none()
+            && let Some(line) = self.lines.next()
+        {
+            match line.op().map_or(0, weight) {
+                ops @ ..=STREAMED_OPS => (count, filled) = (count + 1, filled + ops),
+                _ => self.large = line.op(),
+            }
+        }
+        (count > 0).then_some(start.take(count))
+    }
+}
 
 /// About how many ops `op` stands for, or any number past [`STREAMED_OPS`].
 #[inline]
@@ -59,97 +110,85 @@ impl OpPrinter<'_> {
     }
 
     #[inline]
-    pub(super) fn streamed_line(&mut self, line: Line<'_>, joins: &Joins<'_>) {
-        self.line(line, joins);
+    pub(super) fn streamed_line(&mut self, line: Line<'_>) {
+        self.line(line);
         if self.printer.buffer().len() >= FLUSH_BYTES {
             self.flush();
         }
     }
 
-    /// Writes the lines of a region, for a printer that has a sink.
-    pub(super) fn stream(&mut self, mut lines: Lines<'_>, joins: &Joins<'_>) {
-        let mut runs = Vec::new();
-        loop {
-            let (start, mut count, mut filled, mut large) = (lines.clone(), 0, 0, None);
-            while filled < RUN_OPS
-                && large.is_none()
-                && let Some(line) = lines.next()
-            {
-                filled += line.op().map_or(0, weight);
-                match line
-                    .op()
-                    .filter(|op| filled > STREAMED_OPS && weight(*op) > STREAMED_OPS)
-                {
-                    Some(op) => large = Some(op),
-                    None => count += 1,
-                }
-            }
-            runs.extend((count > 0).then_some(start.take(count)));
-            if let Some(op) = large {
-                self.batch_before(&std::mem::take(&mut runs), op, joins);
-                self.streamed_line(Line::Op(op), joins);
-            } else if filled < RUN_OPS {
-                return self.batch(&runs, joins);
-            }
+    /// Writes the lines of a region in `body`, for a printer that has a sink.
+    pub(super) fn stream(&mut self, lines: Lines<'_>, body: u32) {
+        let mut runs = Runs { lines, large: None };
+        if body == ROOT {
+            return self.stream_functions(runs);
+        }
+        self.batch(&mut runs, body);
+        while let Some(large) = runs.large.take() {
+            self.streamed_line(Line::Op(large));
+            self.batch(&mut runs, body);
         }
     }
 
     /// Naming the values of a large function is serial, so it goes on beside what comes before.
-    fn batch_before(&mut self, runs: &[Run<'_>], large: Op<'_>, joins: &Joins<'_>) {
-        if !large.owns_body() || runs.len() < 4 {
-            return self.batch(runs, joins);
+    fn stream_functions(&mut self, mut runs: Runs<'_>) {
+        let (mut large, root) = (None, self.shared.root);
+        loop {
+            let after: Vec<Run<'_>> = runs.by_ref().collect();
+            let write = || {
+                if let Some(op) = large {
+                    self.streamed_line(Line::Op(op));
+                }
+                self.batch(after.into_iter(), ROOT);
+            };
+            match runs.large.filter(|next| next.owns_body()) {
+                Some(next) => {
+                    let mut names = Names::default();
+                    rayon::join(|| names.enter_function(next, root), write);
+                    self.local = names;
+                }
+                None => write(),
+            }
+            large = runs.large.take();
+            if large.is_none() {
+                return;
+            }
         }
-        let (mut names, root) = (std::mem::take(&mut self.local), self.shared.root);
-        rayon::join(
-            || names.enter_function(large, root),
-            || self.batch(runs, joins),
-        );
-        self.local = names;
     }
 
-    /// Writes runs side by side if there are enough to share. Text goes out while more is made.
-    fn batch(&mut self, runs: &[Run<'_>], joins: &Joins<'_>) {
-        if runs.len() < 4 {
+    /// Writes runs side by side if there are enough to share.
+    fn batch<'a>(&mut self, mut runs: impl Iterator<Item = Run<'a>> + Send, body: u32) {
+        let first = Vec::from_iter(runs.by_ref().take(SHARED_RUNS));
+        if first.len() < SHARED_RUNS {
             // What is inside these lines is small too, and need not be weighed again.
             let sink = self.sink.take();
-            runs.iter()
-                .cloned()
-                .flatten()
-                .for_each(|line| self.line(line, joins));
+            first.into_iter().flatten().for_each(|line| self.line(line));
             self.sink = sink;
             return self.flush();
         }
         self.flush();
-        let is_in_function = runs[0]
-            .clone()
-            .next()
-            .is_some_and(|line| line.body() != crate::ir::ROOT);
-        let function = is_in_function.then_some(&self.local);
         let shared = Shared {
-            function,
+            function: (body != ROOT).then_some(&self.local),
             ..*self.shared
         };
         let (indent, default_dialect) = (self.indent, self.default_dialect);
-        let print = |run: &Run<'_>| {
+        let start = || {
             let mut p = OpPrinter::new(Printer::new(shared.aliases), &shared);
             (p.indent, p.default_dialect) = (indent, default_dialect);
-            p.buffer().reserve(FLUSH_BYTES + FLUSH_BYTES / 4);
-            run.clone().for_each(|line| p.line(line, joins));
-            std::mem::take(p.buffer())
+            p
         };
-        let sink = self
-            .sink
-            .as_mut()
-            .expect("only a streaming printer makes batches");
-        rayon::scope(|_| {
-            let mut ready: Vec<Vec<u8>> = Vec::new();
-            for runs in runs.chunks(RUNS_AT_ONCE).chain([&[][..]]) {
-                let write = || ready.drain(..).for_each(|text| sink.write(&text));
-                ready = rayon::join(write, || {
-                    runs.par_iter().with_max_len(1).map(print).collect()
-                })
-                .1;
-            }
+        let out = Mutex::new(InOrder {
+            sink: (self.sink.as_mut()).expect("only a streaming printer makes batches"),
+            next: 0,
+            early: HashMap::new(),
         });
+        let numbered = first.into_iter().chain(runs).enumerate();
+        numbered
+            .par_bridge()
+            .for_each_init(start, |p, (number, run)| {
+                run.for_each(|line| p.line(line));
+                let mut out = out.lock().unwrap_or_else(PoisonError::into_inner);
+                out.write(number, p.buffer());
+            });
     }
 }

@@ -16,12 +16,12 @@ macro_rules! __implir_debug_by_name {
 use crate::format::{Bindings, Directive};
 use crate::traits::RoleChecker;
 use crate::{
-    AliasUses, Aliases, AttrField, Builder, Derived, FileState, Namer, OpParser, OpPrinter,
-    ParamDirective, ParamField, ParamSyntax, Parser, Printer, SourceFile, TraitRequest,
+    Aliases, AttrField, Builder, Derived, FileState, Namer, OpParser, OpPrinter, ParamDirective,
+    ParamField, ParamSyntax, Parser, Printer, SourceFile, TraitRequest,
 };
 
 __implir_debug_by_name! {
-    AliasUses, Aliases, AttrField, Bindings, Builder<'_>, Derived, Directive, FileState, Namer, OpParser<'_, '_>,
+    Aliases, AttrField, Bindings, Builder<'_>, Derived, Directive, FileState, Namer, OpParser<'_, '_>,
     OpPrinter<'_>, ParamDirective, ParamField, ParamSyntax, Parser<'_>, Printer<'_>, RoleChecker<'_>,
     SourceFile<'_>, TraitRequest<'_>,
 }

@@ -1,6 +1,7 @@
 //! Locations. They are not interned: most are an offset into a source that the context keeps.
 
 use once_cell::sync::OnceCell;
+use smallvec::SmallVec;
 
 use crate::{Attr, Context, Location, Name};
 
@@ -83,7 +84,7 @@ impl Loc {
 
     /// The location attribute that MLIR would have for it.
     pub fn to_attr(self, context: &Context) -> Attr {
-        let frames: Vec<Attr> = self
+        let frames: SmallVec<[Attr; 4]> = self
             .frames(context)
             .map(|frame| frame.attr(context))
             .collect();
@@ -98,9 +99,9 @@ impl Loc {
 
     /// Its own place, then each call that it was inlined at, innermost first.
     pub(crate) fn frames(self, context: &Context) -> impl Iterator<Item = Frame> + '_ {
-        let mut pending = vec![self];
+        let (mut first, mut pending) = (Some(self), Vec::new());
         std::iter::from_fn(move || {
-            let Loc { offset, mut origin } = pending.pop()?;
+            let Loc { offset, mut origin } = first.take().or_else(|| pending.pop())?;
             loop {
                 return Some(match context.origins().get(origin) {
                     Some(Entry::Inlined { inner, call }) => {

@@ -151,8 +151,7 @@ pub(crate) fn print_type(p: &mut Printer<'_>, ty: Type, notation: Notation) {
 
 /// Lets `print` write `!name<...>` or `#name<...>`, and keeps only the brackets.
 fn print_without_name(p: &mut Printer<'_>, name: &str, print: impl FnOnce(&mut Printer<'_>)) {
-    let start = p.buffer().len();
-    print(p);
+    let start = p.held(print);
     let text = &p.buffer()[start..];
     if let Some([b'<', .., b'>']) = text
         .get(1..)
@@ -164,9 +163,6 @@ fn print_without_name(p: &mut Printer<'_>, name: &str, print: impl FnOnce(&mut P
 
 /// Writes only the parameters, and says whether that gave any text.
 fn print_stripped(p: &mut Printer<'_>, subject: impl Subject, def: &ParametricDef) -> bool {
-    let before = p.buffer().len();
-    if let Some(defined) = subject.defined().filter(|it| std::ptr::eq(it.def, def)) {
-        def.print_params(&defined.params, p);
-    }
-    p.buffer().len() > before
+    let defined = subject.defined().filter(|it| std::ptr::eq(it.def, def));
+    defined.is_some_and(|it| p.held(|p| def.print_params(&it.params, p)) < p.buffer().len())
 }

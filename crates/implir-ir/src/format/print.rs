@@ -4,7 +4,7 @@ use implir_ods::format::{Element, Step};
 use smallvec::SmallVec;
 
 use super::{Program, Select, Variable, attribute};
-use crate::{Arity, Attr, Name, Op, OpPrinter, Regions, Successors, Values};
+use crate::{Arity, Attr, Op, OpPrinter, Regions, Successors, Values};
 
 /// Writes what follows the name of an op whose format has no [`error`](super::error).
 pub(crate) fn print(p: &mut OpPrinter<'_>, op: Op<'_>) {
@@ -174,7 +174,7 @@ impl<'a> Writer<'a> {
         p.text(" <{");
         for (index, (name, value)) in properties.into_iter().enumerate() {
             attribute::comma(p, index);
-            p.named_attr(Name::new(name), value);
+            p.entry(name.as_bytes(), value);
         }
         p.text("}>");
     }

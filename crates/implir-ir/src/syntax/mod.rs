@@ -6,7 +6,8 @@ mod print;
 
 pub(crate) use parse::symbols_in;
 pub use parse::{FileState, Parser, ResourceGroup, ResourceValue};
-pub use print::{AliasUses, Aliases, Printer};
+pub(crate) use print::Sink;
+pub use print::{Aliases, Printer};
 
 /// Whether `byte` may start a bare identifier.
 #[inline]

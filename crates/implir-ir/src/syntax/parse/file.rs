@@ -3,8 +3,6 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
-use smol_str::SmolStr;
-
 use super::Parser;
 use crate::attrs::Node;
 use crate::limits::{MAX_EXPANSION, MAX_EXPANSION_RATIO, MAX_NESTING};
@@ -30,16 +28,38 @@ pub struct FileState {
 }
 
 /// Each alias, with the offset at which its definition ends.
-type AliasTable = PagedMap<SmolStr, (Node, usize)>;
+type AliasTable = PagedMap<Stem, (Node, usize)>;
+
+/// The name of an alias but for its number: up to eight bytes in place, or else interned.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Stem {
+    Short(u64),
+    Long(Name),
+}
 
 /// Splits `#loc12` into `#loc` and 12. A name that ends in no such number gets 0.
-fn alias_key(name: &str) -> (SmolStr, u32) {
-    let digits = name.bytes().rev().take_while(u8::is_ascii_digit).count();
-    let number = name[name.len() - digits..].trim_start_matches('0');
-    match number.parse() {
-        Ok(value) => (name[..name.len() - number.len()].into(), value),
-        Err(_) => (name.into(), 0),
+fn alias_key(name: &str) -> (Stem, u32) {
+    let (mut stem, mut number) = (name.as_bytes(), 0);
+    let digits = stem
+        .iter()
+        .rev()
+        .take(9)
+        .take_while(|byte| byte.is_ascii_digit());
+    for ((count, digit), power) in (1..).zip(digits).zip(0..) {
+        // Zeros in front of the number belong to the stem.
+        if *digit != b'0' {
+            number += u32::from(digit - b'0') * 10u32.pow(power);
+            stem = &name.as_bytes()[..name.len() - count];
+        }
     }
+    let stem = match stem.len() {
+        ..=8 => Stem::Short(
+            stem.iter()
+                .fold(0, |word, byte| word << 8 | u64::from(*byte)),
+        ),
+        _ => Stem::Long(Name::from_bytes(stem)),
+    };
+    (stem, number)
 }
 
 #[derive(Default)]
@@ -103,11 +123,10 @@ impl FileState {
             .get_or_init(|| std::mem::take(&mut lock(&self.aliases)));
     }
 
-    /// `name` has its sigil.
-    fn alias(&self, name: &str) -> Option<(Node, usize)> {
+    fn alias(&self, key: (Stem, u32)) -> Option<(Node, usize)> {
         match self.all_aliases.get() {
-            Some(all) => all.get(alias_key(name)),
-            None => lock(&self.aliases).get(alias_key(name)),
+            Some(all) => all.get(key),
+            None => lock(&self.aliases).get(key),
         }
     }
 }
@@ -120,7 +139,7 @@ impl Parser<'_> {
         let is_type = self.peek() == b'!';
         let what = if is_type { "type" } else { "attribute" };
         let name = self.suffix_id(if is_type { b'!' } else { b'#' })?;
-        let key = &self.text[start..=start + name.len()];
+        let key = alias_key(&self.text[start..=start + name.len()]);
         if self.file.alias(key).is_some() {
             return Err(self.error_at(
                 start,
@@ -140,15 +159,13 @@ impl Parser<'_> {
         } else {
             Node::Attr(self.attr()?)
         };
-        lock(&self.file.aliases).insert(alias_key(key), (node, self.offset));
+        lock(&self.file.aliases).insert(key, (node, self.offset));
         Ok(())
     }
 
-    /// The attribute that `#name` stands for, wherever in the file that is defined.
+    /// The attribute that `name`, with its `#`, stands for, wherever in the file that is defined.
     pub(crate) fn location_alias(&self, name: &str) -> Option<Attr> {
-        let mut key = smallvec::SmallVec::<[u8; 32]>::from_slice(b"#");
-        key.extend_from_slice(name.as_bytes());
-        match self.file.alias(std::str::from_utf8(&key).ok()?)? {
+        match self.file.alias(alias_key(name))? {
             (Node::Attr(attr), _) => Some(attr),
             (Node::Type(_), _) => None,
         }
@@ -157,7 +174,7 @@ impl Parser<'_> {
     /// Whether `name`, with its sigil, is an alias that is defined before `offset`.
     pub(super) fn is_alias(&self, name: &str, offset: usize) -> bool {
         self.file
-            .alias(name)
+            .alias(alias_key(name))
             .is_some_and(|(_, defined)| defined <= offset)
     }
 
@@ -166,7 +183,7 @@ impl Parser<'_> {
         let key = &self.text[start..end];
         let Some((node, _)) = self
             .file
-            .alias(key)
+            .alias(alias_key(key))
             .filter(|&(_, defined)| defined <= start)
         else {
             return Err(

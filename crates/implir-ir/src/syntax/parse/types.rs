@@ -139,9 +139,15 @@ impl Parser<'_> {
     }
 
     fn function_type(&mut self) -> Result<Type> {
+        let (inputs, results) = self.inputs_and_results()?;
+        Ok(Type::function(&inputs, &results))
+    }
+
+    /// Reads a function type without interning it.
+    pub(crate) fn inputs_and_results(&mut self) -> Result<(TypeList, TypeList)> {
         let inputs = self.parenthesized_types()?;
         self.expect_for("->", " in function type")?;
-        Ok(Type::function(&inputs, &self.result_types()?))
+        Ok((inputs, self.result_types()?))
     }
 
     fn complex_type(&mut self) -> Result<Type> {

@@ -24,8 +24,7 @@ fn key(node: Node) -> (bool, u32) {
 
 /// What a [`Printer::collecting`] met that needs an alias, in order.
 #[derive(Default)]
-#[doc(hidden)]
-pub struct AliasUses {
+pub(crate) struct AliasUses {
     uses: Vec<(Node, Usage)>,
     seen: PagedMap<(bool, Usage), ()>,
 }
@@ -46,6 +45,11 @@ impl AliasUses {
         if node.facts().needs_alias && self.seen.insert(((is_type, usage), id), ()).is_none() {
             self.uses.push((node, usage));
         }
+    }
+
+    /// A use that repeats does no harm.
+    pub(super) fn append(&mut self, later: AliasUses) {
+        self.uses.extend(later.uses);
     }
 }
 
@@ -74,6 +78,8 @@ struct Survey {
     order: Vec<Node>,
     visits: PagedMap<bool, Visit>,
     inline_sizes: HashMap<Node, u32>,
+    /// Whether it met a distinct attribute or a resource.
+    needs_numbers: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -81,6 +87,10 @@ struct Visit {
     /// Definitions are sorted by this, so that each follows those that it uses.
     depth: u32,
     deferrable: bool,
+}
+
+fn is_numbered(node: Node) -> bool {
+    matches!(node, Node::Attr(attr) if matches!(attr.kind(), AttrKind::Distinct(_) | AttrKind::DenseResource(..)))
 }
 
 impl Survey {
@@ -92,6 +102,7 @@ impl Survey {
         if let Some(&size) = self.inline_sizes.get(&node) {
             return size;
         }
+        self.needs_numbers |= is_numbered(node);
         let mut size = node.definition_size();
         grow_stack(|| {
             node.for_each_child(&mut |child| size = size.saturating_add(self.inline_size(child)))
@@ -118,6 +129,7 @@ impl Survey {
             Some(_) => {}
             None => self.order.push(node),
         }
+        self.needs_numbers |= is_numbered(node);
         let mut deepest = 0;
         grow_stack(|| {
             node.for_each_child(&mut |child| deepest = deepest.max(self.visit(child, deferrable)))
@@ -129,9 +141,8 @@ impl Survey {
 }
 
 impl Aliases {
-    /// Names the aliases for the uses in each part of a file, given in the order of the parts.
-    pub fn new(parts: impl IntoIterator<Item = AliasUses>) -> Self {
-        let uses: Vec<_> = parts.into_iter().flat_map(|part| part.uses).collect();
+    /// Names the aliases for the uses in a file.
+    pub(crate) fn new(AliasUses { uses, .. }: AliasUses) -> Self {
         let mut survey = Survey::default();
         for &(node, usage) in &uses {
             if usage != Usage::Inline || survey.inline_size(node) > MAX_INLINE_BYTES {
@@ -143,7 +154,12 @@ impl Aliases {
                 survey.define_early(node);
             }
         }
-        let Survey { order, visits, .. } = survey;
+        let Survey {
+            order,
+            visits,
+            needs_numbers,
+            ..
+        } = survey;
         let aliased = order
             .into_iter()
             .filter_map(|node| Some((node, node.alias_prefix()?, visits.get(key(node))?)));
@@ -166,7 +182,9 @@ impl Aliases {
             aliases.definitions.push((node, visit.deferrable));
             *count += 1;
         }
-        aliases.number_in_text_order(&uses);
+        if needs_numbers {
+            aliases.number_in_text_order(&uses);
+        }
         aliases
     }
 
@@ -287,6 +305,7 @@ impl Aliases {
                 Node::Attr(attr) => p.attr_body(attr, Suffix::Always),
             }
             p.text("\n");
+            p.flush_if_full();
         }
     }
 }

@@ -36,7 +36,12 @@ impl Printer<'_> {
 
     /// Writes `name = value`, or just the name if the value is `unit`.
     pub fn named_attr(&mut self, name: Name, value: Attr) {
-        self.keyword_or_string(name);
+        self.entry(name.as_bytes(), value);
+    }
+
+    /// As [`named_attr`](Self::named_attr), for a name that need not be interned.
+    pub(crate) fn entry(&mut self, name: &[u8], value: Attr) {
+        self.bare_or_quoted(name);
         if value != Attr::UNIT {
             self.text(" = ");
             self.attr(value);

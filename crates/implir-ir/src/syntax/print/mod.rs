@@ -5,11 +5,14 @@ mod aliases;
 mod attrs;
 mod dense;
 mod float;
+mod sink;
 mod types;
 
 use std::fmt;
 
-pub use aliases::{AliasUses, Aliases};
+pub(crate) use aliases::AliasUses;
+pub use aliases::Aliases;
+pub(crate) use sink::Sink;
 
 use aliases::Usage;
 
@@ -33,6 +36,7 @@ const DISPLAY_LIMIT: usize = 1 << 20;
 pub struct Printer<'p> {
     buffer: Vec<u8>,
     mode: Mode<'p>,
+    sink: Option<Sink<'p>>,
 }
 
 enum Mode<'p> {
@@ -47,18 +51,20 @@ impl<'p> Printer<'p> {
     /// A printer that writes the given aliases in place of what they stand for.
     #[doc(hidden)]
     pub fn new(aliases: &'p Aliases) -> Self {
+        Self::in_mode(Mode::Aliased(aliases))
+    }
+
+    fn in_mode(mode: Mode<'p>) -> Self {
         Self {
             buffer: Vec::new(),
-            mode: Mode::Aliased(aliases),
+            mode,
+            sink: None,
         }
     }
 
     /// A printer that only records which types and attributes would need aliases.
     pub(crate) fn collecting() -> Self {
-        Self {
-            buffer: Vec::new(),
-            mode: Mode::Collecting(AliasUses::default()),
-        }
+        Self::in_mode(Mode::Collecting(AliasUses::default()))
     }
 
     /// What a [`collecting`](Self::collecting) printer has recorded.
@@ -69,7 +75,14 @@ impl<'p> Printer<'p> {
         }
     }
 
-    /// The text so far.
+    /// Records what another printer met in the text that comes next.
+    pub(crate) fn append_uses(&mut self, later: AliasUses) {
+        if let Mode::Collecting(uses) = &mut self.mode {
+            uses.append(later);
+        }
+    }
+
+    /// The text that has not been handed on yet.
     #[inline]
     pub fn buffer(&mut self) -> &mut Vec<u8> {
         &mut self.buffer
@@ -89,8 +102,11 @@ impl<'p> Printer<'p> {
 
     /// Writes `name` as a string literal.
     pub fn string(&mut self, name: Name) {
+        self.quoted(name.as_bytes());
+    }
+
+    fn quoted(&mut self, mut rest: &[u8]) {
         self.text("\"");
-        let mut rest = name.as_bytes();
         let needs_escape = |byte: &u8| matches!(byte, ..b' ' | b'"' | b'\\' | 0x7F..);
         while let Some(index) = rest.iter().position(needs_escape) {
             self.buffer.extend_from_slice(&rest[..index]);
@@ -108,11 +124,14 @@ impl<'p> Printer<'p> {
 
     /// Writes `name` bare if it is an identifier, and otherwise as a string literal.
     pub fn keyword_or_string(&mut self, name: Name) {
-        let bytes = name.as_bytes();
+        self.bare_or_quoted(name.as_bytes());
+    }
+
+    fn bare_or_quoted(&mut self, bytes: &[u8]) {
         if !bytes.is_empty() && word_length(bytes) == bytes.len() {
             self.buffer.extend_from_slice(bytes);
         } else {
-            self.string(name);
+            self.quoted(bytes);
         }
     }
 
@@ -123,10 +142,13 @@ impl<'p> Printer<'p> {
     }
 
     fn hex(&mut self, bytes: &[u8]) {
-        let start = self.buffer.len();
-        self.buffer.resize(start + 2 * bytes.len(), 0);
-        const_hex::encode_to_slice_upper(bytes, &mut self.buffer[start..])
-            .expect("there is room for two digits a byte");
+        for bytes in bytes.chunks(sink::FLUSH_BYTES) {
+            let start = self.buffer.len();
+            self.buffer.resize(start + 2 * bytes.len(), 0);
+            const_hex::encode_to_slice_upper(bytes, &mut self.buffer[start..])
+                .expect("there is room for two digits a byte");
+            self.flush_if_full();
+        }
     }
 
     /// Writes `items` with commas between them.
@@ -167,7 +189,7 @@ macro_rules! display_as_text {
     ($($ty:ty: |$printer:ident, $value:ident| $write:expr;)*) => {$(
         impl fmt::Display for $ty {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                let mut $printer = Printer { buffer: Vec::new(), mode: Mode::Standalone(HashMap::new()) };
+                let mut $printer = Printer::in_mode(Mode::Standalone(HashMap::new()));
                 let $value = self;
                 $write;
                 f.pad(&String::from_utf8_lossy(&$printer.buffer))

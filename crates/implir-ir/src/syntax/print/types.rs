@@ -175,9 +175,8 @@ impl Printer<'_> {
     fn dialect_symbol(&mut self, sigil: &str, dialect: &str, write_data: impl FnOnce(&mut Self)) {
         self.text(sigil);
         self.text(dialect);
-        let separator = self.buffer.len();
         self.text(".");
-        write_data(self);
+        let separator = self.held(write_data) - 1;
         let data = &self.buffer[separator + 1..];
         let in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_');
         let body = &data[data.iter().take_while(in_name).count()..];

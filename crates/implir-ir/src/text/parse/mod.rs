@@ -305,7 +305,8 @@ impl<'s> OpParser<'s, '_> {
         self.expect_for("(", " in location")?;
         let at = self.offset();
         let alias = if self.peek() == b'#' {
-            Some(self.suffix_id(b'#')?)
+            let length = self.skip_suffix_id(b'#')?;
+            Some(&self.text()[at..at + length])
         } else {
             None
         };

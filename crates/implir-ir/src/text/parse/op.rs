@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 use super::recent_names::ShortName;
 use super::{Current, OpParser, Operand};
 use crate::{
-    Attr, BlockId, Diagnostic, Name, OpKind, OpState, Position, Result, Syntax, Type, ValueId,
-    format, nearest,
+    Attr, BlockId, Diagnostic, Name, OpKind, OpState, Parser, Position, Result, Syntax, Type,
+    ValueId, format, nearest,
 };
 
 /// The slot of a registered op's declared attribute. MLIR still reads the segments' old names.
@@ -304,16 +304,21 @@ impl<'s> OpParser<'s, '_> {
             return Err(self.error_missing("expected ':' followed by operation type"));
         }
         let at = self.offset();
-        let signature = self.ty()?.as_function();
-        let signature = signature.ok_or_else(|| self.error_at(at, "expected function type"))?;
-        let (wanted, given) = (operands.len(), signature.inputs.len());
+        let (inputs, results) = if self.peek() == b'(' {
+            self.nested(Parser::inputs_and_results)?
+        } else {
+            let alias = self.ty()?.as_function();
+            let alias = alias.ok_or_else(|| self.error_at(at, "expected function type"))?;
+            (alias.inputs[..].into(), alias.results[..].into())
+        };
+        let (wanted, given) = (operands.len(), inputs.len());
         if wanted != given {
             let plural = if wanted == 1 { "" } else { "s" };
             let message = format!("expected {wanted} operand type{plural} but had {given}");
             return Err(self.error_at(at, message));
         }
-        state.results.extend_from_slice(&signature.results);
-        self.add_operands(state, &operands, &signature.inputs)
+        state.results = results;
+        self.add_operands(state, &operands, &inputs)
     }
 
     /// Where `<{...}>` and `{...}` both set an attribute, the first counts.

@@ -3,7 +3,6 @@
 use std::{fmt, io};
 
 use super::names::Names;
-use super::stream::Sink;
 use super::{OpPrinter, PrintOptions, Shared};
 
 use crate::{Aliases, Ir, Op, Printer};
@@ -22,11 +21,8 @@ impl Op<'_> {
             root: &root,
             function: None,
         };
-        let mut p = OpPrinter::new(Printer::new(&aliases), &shared);
-        p.sink = Some(Sink {
-            out,
-            result: Ok(()),
-        });
+        let mut p = OpPrinter::new(Printer::new(&aliases).writing_to(out), &shared);
+        p.streams = true;
         if let Some(function) = self.ancestors().find(|op| op.owns_body()) {
             p.local.enter_function(function, &root);
         }
@@ -34,8 +30,7 @@ impl Op<'_> {
         p.op(self);
         p.text("\n");
         aliases.print_trailer(&mut p);
-        p.flush();
-        p.sink.map_or(Ok(()), |sink| sink.result)
+        p.printer.finish()
     }
 
     fn aliases(self, options: PrintOptions, root: &Names) -> Aliases {
@@ -50,9 +45,9 @@ impl Op<'_> {
             function: None,
         };
         let mut p = OpPrinter::new(Printer::collecting(), &shared);
-        p.collecting = true;
+        (p.collecting, p.streams) = (true, true);
         p.op(self);
-        Aliases::new([p.printer.into_uses()])
+        Aliases::new(p.printer.into_uses())
     }
 }
 
@@ -65,7 +60,7 @@ impl<'p> OpPrinter<'p> {
             indent: 0,
             default_dialect: "builtin",
             collecting: false,
-            sink: None,
+            streams: false,
         }
     }
 

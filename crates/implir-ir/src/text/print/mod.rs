@@ -16,7 +16,6 @@ use smallvec::SmallVec;
 use crate::ir::ROOT;
 use crate::{Aliases, Attr, Block, Name, Op, Printer, Type, Value, Values};
 use names::Names;
-use stream::Sink;
 
 /// How to write IR.
 #[derive(Clone, Copy, Default, Debug)]
@@ -59,7 +58,8 @@ pub struct OpPrinter<'p> {
     default_dialect: &'static str,
     /// Whether this is the dry run that finds what needs an alias.
     collecting: bool,
-    sink: Option<Sink<'p>>,
+    /// Whether the next region may be large, and so is to be shared among threads.
+    streams: bool,
 }
 
 impl OpPrinter<'_> {
@@ -130,12 +130,17 @@ impl OpPrinter<'_> {
 
     pub(crate) fn annotated(&mut self, ty: Type, attributes: Option<Attr>) {
         self.ty(ty);
-        let entries = attributes
-            .and_then(|all| all.as_dictionary())
-            .unwrap_or_default();
+        self.optional_dictionary(attributes.and_then(Attr::as_dictionary).unwrap_or_default());
+    }
+
+    fn optional_dictionary(&mut self, entries: &[(Name, Attr)]) {
         if !entries.is_empty() {
             self.text(" ");
-            self.dictionary(entries);
+            self.dictionary(
+                entries
+                    .iter()
+                    .map(|(name, value)| (name.as_bytes(), *value)),
+            );
         }
     }
 
@@ -183,13 +188,13 @@ impl OpPrinter<'_> {
         let entries = attributes_where(op.into(), true, keep);
         if !entries.is_empty() {
             self.text(if keyword { " attributes " } else { " " });
-            self.dictionary(&entries);
+            self.dictionary(entries);
         }
     }
 
-    fn dictionary(&mut self, entries: &[(Name, Attr)]) {
+    fn dictionary(&mut self, entries: impl IntoIterator<Item = Entry>) {
         self.text("{");
-        self.comma_separated(entries, |p, (name, value)| p.named_attr(*name, *value));
+        self.comma_separated(entries, |p, (name, value)| p.entry(name, value));
         self.text("}");
     }
 
@@ -203,18 +208,21 @@ impl OpPrinter<'_> {
     }
 }
 
+/// An attribute with the bytes of its name.
+type Entry = (&'static [u8], Attr);
+
 /// The declared attributes that `keep` picks, and the others too if asked, sorted by name.
 #[inline]
 fn attributes_where(
     op: Op<'_>,
     undeclared: bool,
     keep: impl Fn(&str, Attr) -> bool,
-) -> SmallVec<[(Name, Attr); 4]> {
-    let mut entries = SmallVec::<[(Name, Attr); 4]>::new();
+) -> SmallVec<[Entry; 4]> {
+    let mut entries = SmallVec::<[Entry; 4]>::new();
     if op.is_registered() {
         for (name, value) in op.kind().property_names().iter().zip(op.properties()) {
             if let Some(value) = value.filter(|value| keep(name, *value)) {
-                entries.push((Name::new(name), value));
+                entries.push((name.as_bytes(), value));
             }
         }
     }
@@ -222,8 +230,8 @@ fn attributes_where(
         entries.extend(
             op.attributes()
                 .iter()
-                .copied()
-                .filter(|(n, v)| keep(n.as_str(), *v)),
+                .filter(|(name, value)| keep(name.as_str(), *value))
+                .map(|(name, value)| (name.as_bytes(), *value)),
         );
     }
     if entries.len() > 1 {

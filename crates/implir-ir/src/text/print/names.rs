@@ -12,7 +12,7 @@ use crate::ir::NONE;
 use crate::syntax::continues_suffix;
 use crate::{
     BlockId, HashMap, IdMap, Op, OpId, Printer, Region, RegionId, ScopedTable, Value, ValueId,
-    Values,
+    Values, share_out,
 };
 
 /// Collects the names that an op suggests for its results.
@@ -100,6 +100,25 @@ struct Counters {
     conflict: u32,
 }
 
+impl Counters {
+    /// The numbers of all that is inside a function, in generic form.
+    fn taken_by(function: Op<'_>) -> Counters {
+        let mut taken = Counters::default();
+        for op in function.walk() {
+            taken.value += u32::from(op != function && !op.results().is_empty());
+            for block in op.regions().iter().flat_map(Region::blocks) {
+                let count = block.arguments().len() as u32;
+                *(if block.is_entry() {
+                    &mut taken.argument
+                } else {
+                    &mut taken.value
+                }) += count;
+            }
+        }
+        taken
+    }
+}
+
 /// Where the naming of a function's body starts from.
 #[derive(Clone, Copy, Default)]
 struct Start {
@@ -124,6 +143,8 @@ pub(super) struct Names {
     /// The number of each branch's block, and the earlier branch to the same place.
     edges: Vec<(u32, Edge)>,
     functions: IdMap<OpId, Start>,
+    /// How many numbers each function takes in generic form, where they run through the whole file.
+    numbers_taken: IdMap<OpId, Counters>,
     /// In the root, the names that each region defines, which functions in it must avoid.
     inherited: HashMap<RegionId, Range<u32>>,
     text: String,
@@ -144,6 +165,14 @@ impl Names {
             generic,
             ..Names::default()
         };
+        if generic {
+            let functions = module.walk_outside_functions().filter(|op| op.owns_body());
+            let mut functions = Vec::from_iter(functions);
+            let count = |(): &mut (), op: &mut Op<'_>| (op.id(), Counters::taken_by(*op));
+            for (function, taken) in share_out(&mut functions, |op| op.body_size(), || (), count) {
+                names.numbers_taken[function] = taken;
+            }
+        }
         names.name_results(module);
         names.name_regions(module, None);
         names
@@ -211,16 +240,9 @@ impl Names {
             inherits_names: self.in_scope.mark() > 0,
         };
         if self.generic {
-            for op in function.walk() {
-                self.counters.value += u32::from(op != function && !op.results().is_empty());
-                for block in op.regions().iter().flat_map(Region::blocks) {
-                    let Counters {
-                        argument, value, ..
-                    } = &mut self.counters;
-                    *(if block.is_entry() { argument } else { value }) +=
-                        block.arguments().len() as u32;
-                }
-            }
+            let taken = self.numbers_taken[function.id()];
+            self.counters.value += taken.value;
+            self.counters.argument += taken.argument;
         }
     }
 

@@ -115,9 +115,8 @@ impl OpPrinter<'_> {
             self.attr_dict_where(op, false, |name, _| {
                 outside.contains(&name) || !is_declared(name)
             });
-        } else if !op.attributes().is_empty() {
-            self.text(" ");
-            self.dictionary(op.attributes());
+        } else {
+            self.optional_dictionary(op.attributes());
         }
         self.text(" : ");
         self.function_type(op.operands().types(), op.results().types());
@@ -129,7 +128,7 @@ impl OpPrinter<'_> {
             let entries = attributes_where(op, false, keep);
             if !entries.is_empty() {
                 self.text(" <");
-                self.dictionary(&entries);
+                self.dictionary(entries);
                 self.text(">");
             }
         } else if let Some(properties) = op.property(0) {

@@ -150,10 +150,10 @@ impl OpPrinter<'_> {
 
     fn blocks(&mut self, region: Region<'_>, style: RegionStyle) {
         let lines = Lines::new(region, style);
-        if self.sink.is_some() {
+        if self.streams {
             self.stream(lines, region.id().body);
         } else {
-            lines.for_each(|line| self.streamed_line(line));
+            lines.for_each(|line| self.line(line));
         }
     }
 
@@ -196,5 +196,6 @@ impl OpPrinter<'_> {
                 self.indent -= 2;
             }
         }
+        self.flush_if_full();
     }
 }

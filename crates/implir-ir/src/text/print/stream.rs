@@ -1,6 +1,5 @@
 //! Streaming a large region out, while threads write its parts side by side.
 
-use std::io;
 use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
@@ -9,30 +8,17 @@ use super::names::Names;
 use super::region::{Line, Lines};
 use super::{OpPrinter, Shared};
 use crate::ir::ROOT;
+use crate::syntax::Sink;
 use crate::{HashMap, Op, Printer};
 
-/// Text is handed on once this much has gathered.
-const FLUSH_BYTES: usize = 64 << 10;
 /// A thread takes lines in runs of about this many ops.
 const RUN_OPS: usize = 1024;
+/// This many bytes of a constant take about as much text as an op.
+const BYTES_PER_OP: usize = 32;
 /// Fewer runs than this are not worth sharing out.
 const SHARED_RUNS: usize = 4;
 /// An op that holds more than this is streamed rather than held.
 const STREAMED_OPS: usize = 16 * RUN_OPS;
-
-/// Where finished text goes, so that a large module is never held whole.
-pub(super) struct Sink<'p> {
-    pub out: &'p mut (dyn io::Write + Send),
-    pub result: io::Result<()>,
-}
-
-impl Sink<'_> {
-    fn write(&mut self, text: &[u8]) {
-        if self.result.is_ok() {
-            self.result = self.out.write_all(text);
-        }
-    }
-}
 
 /// Writes numbered texts in order, whatever order they come in.
 struct InOrder<'s, 'p> {
@@ -88,36 +74,28 @@ impl<'a> Iterator for Runs<'a> {
 /// About how many ops `op` stands for, or any number past [`STREAMED_OPS`].
 #[inline]
 fn weight(op: Op<'_>) -> usize {
+    let own = |op: Op<'_>| {
+        let constants = op
+            .properties()
+            .iter()
+            .flatten()
+            .filter_map(|attr| attr.as_dense());
+        1 + op.body_size()
+            + constants.map(|dense| dense.bytes().len()).sum::<usize>() / BYTES_PER_OP
+    };
     if !op.has_regions() || op.owns_body() {
-        return op.body_size() + 1;
+        return own(op);
     }
     let mut total = 0;
     op.walk_outside_functions().find(|inner| {
-        total += inner.body_size() + 1;
+        total += own(*inner);
         total > STREAMED_OPS
     });
     total
 }
 
 impl OpPrinter<'_> {
-    pub(super) fn flush(&mut self) {
-        if let Some(sink) = &mut self.sink {
-            sink.write(self.printer.buffer());
-        }
-        if self.sink.is_some() || self.collecting {
-            self.printer.buffer().clear();
-        }
-    }
-
-    #[inline]
-    pub(super) fn streamed_line(&mut self, line: Line<'_>) {
-        self.line(line);
-        if self.printer.buffer().len() >= FLUSH_BYTES {
-            self.flush();
-        }
-    }
-
-    /// Writes the lines of a region in `body`, for a printer that has a sink.
+    /// Writes the lines of a region in `body`.
     pub(super) fn stream(&mut self, lines: Lines<'_>, body: u32) {
         let mut runs = Runs { lines, large: None };
         if body == ROOT {
@@ -125,23 +103,23 @@ impl OpPrinter<'_> {
         }
         self.batch(&mut runs, body);
         while let Some(large) = runs.large.take() {
-            self.streamed_line(Line::Op(large));
+            self.line(Line::Op(large));
             self.batch(&mut runs, body);
         }
     }
 
     /// Naming the values of a large function is serial, so it goes on beside what comes before.
     fn stream_functions(&mut self, mut runs: Runs<'_>) {
-        let (mut large, root) = (None, self.shared.root);
+        let (mut large, root, collecting) = (None, self.shared.root, self.collecting);
         loop {
             let after: Vec<Run<'_>> = runs.by_ref().collect();
             let write = || {
                 if let Some(op) = large {
-                    self.streamed_line(Line::Op(op));
+                    self.line(Line::Op(op));
                 }
                 self.batch(after.into_iter(), ROOT);
             };
-            match runs.large.filter(|next| next.owns_body()) {
+            match runs.large.filter(|next| next.owns_body() && !collecting) {
                 Some(next) => {
                     let mut names = Names::default();
                     rayon::join(|| names.enter_function(next, root), write);
@@ -161,34 +139,48 @@ impl OpPrinter<'_> {
         let first = Vec::from_iter(runs.by_ref().take(SHARED_RUNS));
         if first.len() < SHARED_RUNS {
             // What is inside these lines is small too, and need not be weighed again.
-            let sink = self.sink.take();
+            self.streams = false;
             first.into_iter().flatten().for_each(|line| self.line(line));
-            self.sink = sink;
-            return self.flush();
+            self.streams = true;
+            return;
         }
-        self.flush();
         let shared = Shared {
             function: (body != ROOT).then_some(&self.local),
             ..*self.shared
         };
         let (indent, default_dialect) = (self.indent, self.default_dialect);
+        let collecting = self.collecting;
         let start = || {
-            let mut p = OpPrinter::new(Printer::new(shared.aliases), &shared);
-            (p.indent, p.default_dialect) = (indent, default_dialect);
+            let printer = match collecting {
+                true => Printer::collecting(),
+                false => Printer::new(shared.aliases),
+            };
+            let mut p = OpPrinter::new(printer, &shared);
+            (p.indent, p.default_dialect, p.collecting) = (indent, default_dialect, collecting);
             p
         };
-        let out = Mutex::new(InOrder {
-            sink: (self.sink.as_mut()).expect("only a streaming printer makes batches"),
-            next: 0,
-            early: HashMap::new(),
-        });
-        let numbered = first.into_iter().chain(runs).enumerate();
-        numbered
-            .par_bridge()
-            .for_each_init(start, |p, (number, run)| {
+        let numbered = first.into_iter().chain(runs).enumerate().par_bridge();
+        if let Some(sink) = self.printer.flush() {
+            let out = Mutex::new(InOrder {
+                sink,
+                next: 0,
+                early: HashMap::new(),
+            });
+            numbered.for_each_init(start, |p, (number, run)| {
                 run.for_each(|line| p.line(line));
                 let mut out = out.lock().unwrap_or_else(PoisonError::into_inner);
                 out.write(number, p.buffer());
             });
+        } else {
+            let collect = |(number, run): (usize, Run<'_>)| {
+                let mut p = start();
+                run.for_each(|line| p.line(line));
+                (number, p.printer.into_uses())
+            };
+            let mut all: Vec<_> = numbered.map(collect).collect();
+            all.sort_unstable_by_key(|(number, _)| *number);
+            all.into_iter()
+                .for_each(|(_, uses)| self.printer.append_uses(uses));
+        }
     }
 }

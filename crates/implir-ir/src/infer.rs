@@ -3,6 +3,7 @@
 use implir_ods::format::{Inference, Rule, Source};
 use smallvec::SmallVec;
 
+use crate::arities::Arities;
 use crate::format::{Compiled, Lists};
 use crate::{
     Arity, Attr, Context, Diagnostic, Ir, Op, OpDef, OpKind, OpState, Result, Type, TypeList,
@@ -53,7 +54,7 @@ pub fn result_types(ir: &Ir, kind: &OpKind, state: &mut OpState) -> Result {
 fn operand_types(ir: &Ir, kind: &OpKind, def: &OpDef, state: &OpState) -> Result<Lists<Type>> {
     let (slot, total) = (kind.operand_segments_slot(), state.operands.len());
     let mut types = Lists::new();
-    if kind.has_single_fields.0 && total == def.operands.len() {
+    if kind.operand_arities == Arities::Single && total == def.operands.len() {
         for (field, operand) in state.operands.iter().enumerate() {
             types.set(field, [ir.ty(*operand)]);
         }

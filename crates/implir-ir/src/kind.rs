@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use once_cell::sync::OnceCell;
 
+use crate::arities::Arities;
 use crate::trait_table::TraitTable;
 use crate::traits::{AttrSizedOperandSegments, AttrSizedResultSegments};
 use crate::{
@@ -55,8 +56,8 @@ pub struct OpKind {
     /// Each with whether it looks only at the op's signature.
     verified: Box<[(TraitUse, bool)]>,
     has_checks_beyond_signature: bool,
-    /// Whether every operand field, and every result field, holds exactly one value.
-    pub(crate) has_single_fields: (bool, bool),
+    pub(crate) operand_arities: Arities,
+    pub(crate) result_arities: Arities,
     serial: u32,
     verified_after_regions: Box<[TraitUse]>,
     pub(crate) format: OnceCell<format::Compiled>,
@@ -90,7 +91,8 @@ impl OpKind {
             shape: Box::default(),
             verified: Box::default(),
             has_checks_beyond_signature: false,
-            has_single_fields: (false, false),
+            operand_arities: Arities::Mixed,
+            result_arities: Arities::Mixed,
             serial: next_serial(),
             verified_after_regions: Box::default(),
             format: OnceCell::new(),
@@ -145,9 +147,6 @@ impl OpKind {
             .collect();
         let verified_after_regions =
             traits.in_verification_order(|def| def.verify_regions.is_some());
-        let all_single = |fields: &[crate::ValueField]| {
-            fields.iter().all(|field| field.arity == crate::Arity::One)
-        };
         let mut values = def.operands.iter().chain(def.results);
         Self {
             id,
@@ -168,7 +167,8 @@ impl OpKind {
                 || !verified_after_regions.is_empty()
                 || def.hooks.verify.or(def.hooks.verify_regions).is_some()
                 || traits.has::<crate::traits::SymbolUserOpInterface>(),
-            has_single_fields: (all_single(def.operands), all_single(def.results)),
+            operand_arities: Arities::of(def.operands, operand_segments_slot.is_some()),
+            result_arities: Arities::of(def.results, result_segments_slot.is_some()),
             serial: next_serial(),
             shape,
             verified,

@@ -14,6 +14,7 @@ pub mod traits;
 pub mod prelude;
 
 mod affine;
+mod arities;
 mod attrs;
 mod block_limits;
 mod cfg;

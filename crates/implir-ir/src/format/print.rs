@@ -4,6 +4,7 @@ use implir_ods::format::{Element, Step};
 use smallvec::SmallVec;
 
 use super::{Program, Select, Variable, attribute};
+use crate::arities::Arities;
 use crate::{Arity, Attr, Op, OpPrinter, Regions, Successors, Values};
 
 /// Writes what follows the name of an op whose format has no [`error`](super::error).
@@ -57,7 +58,9 @@ impl<'a> Writer<'a> {
     #[inline(always)]
     fn variable(&self, p: &mut OpPrinter<'_>, variable: Variable, qualified: bool) {
         match variable {
-            Variable::Operands(Select::Field(index)) if self.op.kind().has_single_fields.0 => {
+            Variable::Operands(Select::Field(index))
+                if self.op.kind().operand_arities == Arities::Single =>
+            {
                 p.value(self.op.operand(index));
             }
             Variable::Operands(_) => p.values(self.values(variable)),

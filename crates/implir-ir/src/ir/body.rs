@@ -178,20 +178,6 @@ impl Body {
         }
     }
 
-    pub fn may_need_aliases(&self) -> bool {
-        let attributes = self
-            .ops
-            .iter()
-            .map(|op| self.links(op).attributes)
-            .chain(self.properties.iter().copied());
-        attributes.flatten().any(|attr| attr.needs_alias())
-            || self
-                .values
-                .iter()
-                .filter_map(|value| value.ty)
-                .any(|ty| ty.needs_alias())
-    }
-
     #[inline]
     pub fn new_value(&mut self, ty: Type, owner: u32) -> u32 {
         let index = next_index(&self.values);

@@ -210,23 +210,6 @@ impl Ir {
             .flat_map(|changes| changes.drain(..))
     }
 
-    /// Whether some type or attribute might be printed through an alias. A quick scan, which spares
-    /// most modules the printer's dry run.
-    pub(crate) fn may_need_aliases(&self) -> bool {
-        crate::attrs::anything_needs_alias()
-            && (self.shared.is_some()
-                || self
-                    .owned
-                    .iter()
-                    .flatten()
-                    .any(|body| body.may_need_aliases()))
-    }
-
-    /// The same for the body that `function` owns.
-    pub(crate) fn body_may_need_aliases(&self, function: Op<'_>) -> bool {
-        function.region(0).body.may_need_aliases()
-    }
-
     /// Makes `op`, the only op in the outermost module, the outermost op itself.
     pub(crate) fn promote_to_module(&mut self, op: OpId) {
         self.body_mut(ROOT).unlink_op(op.index);

@@ -3,12 +3,11 @@
 use std::ops::Range;
 use std::sync::atomic::Ordering;
 
-use implir_ods::Arity;
-
 use super::body::{Body, NONE};
 use super::lists::Source;
 use super::op_data::{Layout, OpData};
 use super::{Block, BlockId, Ir, OpId, Region, Regions, Successors, Value, Values};
+use crate::arities::field_range;
 use crate::{Attr, Context, Diagnostic, Loc, Name, OpDef, OpKind};
 
 /// A view of an op. Typed ops and interface views dereference to it.
@@ -207,12 +206,16 @@ impl<'a> Op<'a> {
     }
 
     /// Which operands belong to the declared operand field number `field`.
-    #[inline]
+    #[inline(always)]
     pub fn operand_range(self, field: usize) -> Range<usize> {
-        if self.def().operands.len() == 1 && self.kind.operand_segments_slot().is_none() {
-            return 0..self.layout().operands.len as usize;
+        match self
+            .kind
+            .operand_arities
+            .range(field, self.operands().len())
+        {
+            Some(range) => range,
+            None => self.shared_operand_range(field),
         }
-        self.shared_operand_range(field)
     }
 
     fn shared_operand_range(self, field: usize) -> Range<usize> {
@@ -224,25 +227,18 @@ impl<'a> Op<'a> {
     /// The operands of the declared operand field number `field`.
     #[inline(always)]
     pub fn operand_field(self, field: usize) -> Values<'a> {
-        self.operands().slice(match self.kind.has_single_fields {
-            (true, _) => field..field + 1,
-            _ => self.operand_range(field),
-        })
+        self.operands().slice(self.operand_range(field))
     }
 
     /// The results of the declared result field number `field`.
     #[inline(always)]
     pub fn result_field(self, field: usize) -> Values<'a> {
-        self.results().slice(match self.kind.has_single_fields {
-            (_, true) => field..field + 1,
-            _ => self.result_range(field),
-        })
+        let range = self.kind.result_arities.range(field, self.results().len());
+        self.results()
+            .slice(range.unwrap_or_else(|| self.shared_result_range(field)))
     }
 
-    fn result_range(self, field: usize) -> Range<usize> {
-        if self.def().results.len() == 1 && self.kind.result_segments_slot().is_none() {
-            return 0..self.results().len();
-        }
+    fn shared_result_range(self, field: usize) -> Range<usize> {
         let sizes = self.segment_sizes(self.kind.result_segments_slot());
         let arities = self.def().results.iter().map(|field| field.arity);
         field_range(arities, sizes, self.results().len(), field)
@@ -413,6 +409,25 @@ impl<'a> Op<'a> {
         })
     }
 
+    /// Whether a type or attribute in the body that it owns needs an alias. This scan spares most
+    /// functions the printer's dry run.
+    pub(crate) fn body_needs_aliases(self) -> bool {
+        let mut types = self
+            .region(0)
+            .body
+            .values
+            .iter()
+            .filter_map(|value| value.ty);
+        let in_attributes = |op: Op<'_>| {
+            op.properties()
+                .iter()
+                .flatten()
+                .any(|attr| attr.needs_alias())
+                || op.attribute_dictionary().is_some_and(Attr::needs_alias)
+        };
+        types.any(|ty| ty.needs_alias()) || self.ops_of_body().any(in_attributes)
+    }
+
     /// An upper bound on the ops in the body that it owns, for sharing out work.
     #[inline]
     #[doc(hidden)]
@@ -423,36 +438,6 @@ impl<'a> Op<'a> {
             0
         }
     }
-}
-
-/// Shares `total` entries among fields. Clamped, so that an op that does not verify can be read.
-#[inline]
-fn field_range(
-    arities: impl ExactSizeIterator<Item = Arity> + Clone,
-    sizes: Option<&[i32]>,
-    total: usize,
-    field: usize,
-) -> Range<usize> {
-    let (start, len) = if let Some(sizes) = sizes {
-        let size = |size: &i32| usize::try_from(*size).unwrap_or(0);
-        (
-            sizes.iter().take(field).map(size).sum(),
-            sizes.get(field).map_or(0, size),
-        )
-    } else {
-        let variable = arities.clone().filter(|arity| *arity != Arity::One).count();
-        match total
-            .saturating_sub(arities.len() - variable)
-            .checked_div(variable)
-        {
-            None => (field, 1),
-            Some(each) => {
-                let mut sizes = arities.map(|arity| if arity == Arity::One { 1 } else { each });
-                (sizes.by_ref().take(field).sum(), sizes.next().unwrap_or(0))
-            }
-        }
-    };
-    start.min(total)..(start + len).min(total)
 }
 
 view_identity!(Op, OpId);

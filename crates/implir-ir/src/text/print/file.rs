@@ -5,6 +5,7 @@ use std::{fmt, io};
 use super::names::Names;
 use super::{OpPrinter, PrintOptions, Shared};
 
+use crate::attrs::anything_needs_alias;
 use crate::{Aliases, Ir, Op, Printer};
 
 impl Op<'_> {
@@ -35,7 +36,7 @@ impl Op<'_> {
 
     fn aliases(self, options: PrintOptions, root: &Names) -> Aliases {
         let none = Aliases::default();
-        if !options.locations && !self.ir().may_need_aliases() {
+        if !options.locations && !anything_needs_alias() {
             return none;
         }
         let shared = Shared {
@@ -65,7 +66,7 @@ impl<'p> OpPrinter<'p> {
     }
 
     pub(super) fn body_may_need_aliases(&self, function: Op<'_>) -> bool {
-        self.shared.options.locations || function.ir().body_may_need_aliases(function)
+        self.shared.options.locations || function.body_needs_aliases()
     }
 }
 

@@ -215,7 +215,7 @@ impl OpKind {
     }
 
     /// The slot of the property with this name.
-    #[inline]
+    #[inline(always)]
     pub fn property_slot(&self, name: &str) -> Option<usize> {
         self.property_names.iter().position(|&known| known == name)
     }

@@ -48,6 +48,12 @@ impl Reader<'_> {
                 Step::Keyword(word) => p.expect_keyword(word)?,
                 Step::Punctuation(sign) => p.expect(sign)?,
                 &Step::Variable {
+                    variable: variable @ Variable::Operands(Select::Field(field)),
+                    ..
+                } if self.program.def.operands[field].arity == Arity::One => {
+                    self.bindings.set_operands(variable, [p.operand()?]);
+                }
+                &Step::Variable {
                     variable: variable @ Variable::Attribute(slot),
                     qualified,
                 } => {
@@ -97,9 +103,6 @@ impl Reader<'_> {
     ) -> Result {
         let arity = self.program.arity(variable);
         match variable {
-            Variable::Operands(_) if arity == Arity::One => {
-                self.bindings.set_operands(variable, [p.operand()?]);
-            }
             Variable::Operands(_) => {
                 let operands = list(p, arity, |p| p.at_operand(), |p| p.operand())?;
                 self.bindings.set_operands(variable, operands);

@@ -205,7 +205,7 @@ impl<'a> Region<'a> {
     }
 
     /// The op that holds it, or `None` while that op is still being built.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn owner(self) -> Option<Op<'a>> {
         let owner = self.data().owner;
         (owner.index != NONE).then(|| self.ir.op(owner))

@@ -261,7 +261,7 @@ impl Body {
     }
 
     /// Puts `op` into `block`, ahead of `next` or at the end.
-    #[inline]
+    #[inline(always)]
     pub fn link_op(&mut self, op: u32, block: u32, next: u32) {
         let prev = match next {
             NONE => std::mem::replace(&mut self.block_mut(block).last, op),

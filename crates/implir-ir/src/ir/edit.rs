@@ -119,7 +119,7 @@ impl Ir {
         body.set_attributes(op.index, attributes);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn create_detached(&mut self, body: u32, state: &mut OpState) -> OpId {
         let attributes = state.take_attribute_dictionary();
         let slots = self.context.kind(state.kind).default_properties().len();
@@ -151,7 +151,6 @@ impl Ir {
     }
 
     /// Makes exactly the op that `state` describes.
-    #[inline]
     pub(crate) fn insert(&mut self, at: Position, state: &mut OpState) -> OpId {
         let op = self.create_detached(at.body(), state);
         self.link(op, at);

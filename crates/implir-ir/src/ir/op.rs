@@ -300,16 +300,19 @@ impl<'a> Op<'a> {
     }
 
     /// The attribute called `name`, declared or not.
-    #[inline]
+    #[inline(always)]
     pub fn attr(self, name: &str) -> Option<Attr> {
-        let declared = if self.is_registered() {
-            self.kind
-                .property_slot(name)
-                .and_then(|slot| self.property(slot))
-        } else {
-            self.property(0).and_then(|properties| properties.get(name))
-        };
-        declared.or_else(|| self.attribute_dictionary()?.get(name))
+        let declared = self
+            .kind
+            .property_slot(name)
+            .and_then(|slot| self.property(slot));
+        declared.or_else(|| self.undeclared_attr(name))
+    }
+
+    fn undeclared_attr(self, name: &str) -> Option<Attr> {
+        let properties = (!self.is_registered()).then(|| self.property(0)).flatten();
+        let found = properties.and_then(|properties| properties.get(name));
+        found.or_else(|| self.attribute_dictionary()?.get(name))
     }
 
     /// The block that holds it. Only the outermost module has none.

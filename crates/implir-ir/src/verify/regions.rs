@@ -273,9 +273,10 @@ impl<'s> Verifier<'s> {
 }
 
 pub(super) fn symbol_uses(op: Op<'_>, symbols: &SymbolTables) -> Result {
-    match op.interface::<SymbolUserOpInterface>() {
+    let user = op.interface::<SymbolUserOpInterface>();
+    match user.map(|user| user.verify_symbol_uses(symbols)) {
         // An unregistered op around it might be a symbol table, and then no name can be judged.
-        Some(user) if op.nearest_symbol_table().is_some() => user.verify_symbol_uses(symbols),
+        Some(Err(error)) if op.nearest_symbol_table().is_some() => Err(error),
         _ => Ok(()),
     }
 }

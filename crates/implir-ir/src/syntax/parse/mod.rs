@@ -84,29 +84,17 @@ impl<'s> Parser<'s> {
     /// Moves to the first token at or after `offset`.
     #[inline(always)]
     pub fn seek(&mut self, offset: usize) {
-        let starts_token = |byte: u8| byte > b' ' && byte != b'/';
-        self.offset = offset;
-        match self.text.as_bytes().get(offset..offset + 2) {
-            Some(&[first, _]) if starts_token(first) => {}
-            Some(&[b' ', second]) if starts_token(second) => self.offset += 1,
-            _ => self.skip_trivia(),
-        }
-    }
-
-    fn skip_trivia(&mut self) {
         let bytes = self.text.as_bytes();
-        let mut offset = self.offset.min(bytes.len());
-        while let Some(byte) = bytes.get(offset) {
-            match byte {
-                b' ' | b'\n' | b'\t' | b'\r' | 0 => offset += 1,
-                b'/' if bytes.get(offset + 1) == Some(&b'/') => {
-                    let rest = &bytes[offset..];
-                    offset += memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
-                }
-                _ => break,
-            }
-        }
-        self.offset = offset;
+        let (next, byte) = match bytes.get(offset..).and_then(<[u8]>::first_chunk) {
+            Some(&[b' ', second]) => (offset + 1, second),
+            Some(&[first, _]) => (offset, first),
+            None => (offset, 0),
+        };
+        self.offset = if byte > b' ' && byte != b'/' {
+            next
+        } else {
+            skip_trivia(bytes, next)
+        };
     }
 
     #[inline]
@@ -213,6 +201,20 @@ impl<'s> Parser<'s> {
             offset,
             format_args!("types, attributes and expressions may nest at most {MAX_NESTING} deep"),
         )
+    }
+}
+
+/// The first offset from `offset` on that is in no white space or comment.
+fn skip_trivia(bytes: &[u8], mut offset: usize) -> usize {
+    loop {
+        match bytes.get(offset) {
+            Some(b' ' | b'\n' | b'\t' | b'\r' | 0) => offset += 1,
+            Some(b'/') if bytes.get(offset + 1) == Some(&b'/') => {
+                let rest = &bytes[offset..];
+                offset += memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+            }
+            _ => return offset.min(bytes.len()),
+        }
     }
 }
 

@@ -36,9 +36,18 @@ impl<'s> OpParser<'s, '_> {
     /// Reads an op and appends it to `block`.
     pub(super) fn op(&mut self, block: BlockId) -> Result {
         let start = self.offset();
-        let mut names = SmallVec::<[(Operand, u32); 2]>::new();
-        if self.at_operand() {
-            self.result_names(&mut names)?;
+        // Few ops have more than one name.
+        let (first, mut others) = (
+            self.at_operand().then(|| self.result_name()).transpose()?,
+            Vec::new(),
+        );
+        while first.is_some() && !self.eat("=") {
+            if !self.eat(",") {
+                return Err(self.error_missing("expected '=' after SSA name"));
+            } else if !self.at_operand() {
+                return Err(self.error("expected valid ssa identifier"));
+            }
+            others.push(self.result_name()?);
         }
         let generic = self.peek() == b'"';
         let loc = self.loc();
@@ -52,7 +61,7 @@ impl<'s> OpParser<'s, '_> {
             kind: kind.id(),
             loc,
             region_body: None,
-            names_results: !names.is_empty(),
+            names_results: first.is_some(),
         };
         let outer = std::mem::replace(&mut self.current, inner);
         if generic {
@@ -67,10 +76,12 @@ impl<'s> OpParser<'s, '_> {
             self.scopes.update(&mut state.operands);
         }
         let op = self.ir.insert(Position::End(block), &mut state);
-        if names.is_empty() {
+        let Some((name, mut count)) = first else {
             return Ok(());
-        }
-        let named: u64 = names.iter().map(|(_, count)| u64::from(*count)).sum();
+        };
+        let named = others
+            .iter()
+            .fold(u64::from(count), |sum, other| sum + u64::from(other.1));
         let results = state.results.len();
         if named != results as u64 {
             return Err(self.error_at(
@@ -84,39 +95,35 @@ impl<'s> OpParser<'s, '_> {
             ));
         }
         let mut next = self.ir.first_result(op);
-        for (name, count) in names {
-            self.define(name, next, count)?;
-            next = ValueId::new(next.body, next.index + count);
+        self.define(name, next, count)?;
+        for other in others {
+            (next, count) = (ValueId::new(next.body, next.index + count), other.1);
+            self.define(other.0, next, count)?;
         }
         Ok(())
     }
 
-    #[inline]
-    fn result_names(&mut self, names: &mut SmallVec<[(Operand, u32); 2]>) -> Result {
-        loop {
-            let name = self.value_name()?;
-            let mut count = 1;
+    /// Reads `%name` or `%name:count`.
+    #[inline(always)]
+    fn result_name(&mut self) -> Result<(Operand, u32)> {
+        let name = self.value_name()?;
+        Ok((
+            name,
             if self.eat(":") {
-                let at = self.offset();
-                let written = self.optional_integer()?;
-                let written = written
-                    .ok_or_else(|| self.error_missing("expected integer number of results"))?;
-                count = u32::try_from(written)
-                    .ok()
-                    .filter(|count| *count > 0)
-                    .ok_or_else(|| {
-                        self.error_at(at, "expected named operation to have at least 1 result")
-                    })?;
-            }
-            names.push((name, count));
-            if self.eat("=") {
-                return Ok(());
-            } else if !self.eat(",") {
-                return Err(self.error_missing("expected '=' after SSA name"));
-            } else if !self.at_operand() {
-                return Err(self.error("expected valid ssa identifier"));
-            }
-        }
+                self.result_count()?
+            } else {
+                1
+            },
+        ))
+    }
+
+    fn result_count(&mut self) -> Result<u32> {
+        let at = self.offset();
+        let written = self.optional_integer()?;
+        let written =
+            written.ok_or_else(|| self.error_missing("expected integer number of results"))?;
+        let count = u32::try_from(written).ok().filter(|count| *count > 0);
+        count.ok_or_else(|| self.error_at(at, "expected named operation to have at least 1 result"))
     }
 
     #[inline(always)]

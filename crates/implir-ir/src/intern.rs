@@ -210,8 +210,6 @@ pub(crate) const fn fixed_id(index: u32) -> NonZeroU32 {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-
     #[test]
     fn threads_that_race_through_the_same_values_get_the_same_ids() {
         interner!(NUMBERS<u64, ()> = &[]);

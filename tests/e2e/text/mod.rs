@@ -1,5 +1,6 @@
 //! Reading and writing MLIR text. The expected outputs, and most messages, are those of `mlir-opt` 22.
 
+mod large;
 mod limits;
 mod round_trip;
 
@@ -119,6 +120,29 @@ fn the_smallest_affine_constant_is_read_back() {
 }
 
 #[test]
+fn an_op_is_not_excused_by_an_earlier_one_of_the_same_types() {
+    let before = r#"func.func @f(%a: i8) {
+        %0 = "arith.cmpi"(%a, %a) <{predicate = 1}> : (i8, i8) -> i1
+        %1 = "arith.constant"() <{value = 1 : i8}> : () -> i8
+        "cf.br"()[^next] : () -> ()
+        ^next:"#;
+    let cases = r#"
+%2 = "arith.cmpi"(%a, %a) <{predicate = 99}> : (i8, i8) -> i1
+'predicate' failed to satisfy constraint
+
+%2 = "arith.cmpi"(%a, %a) : (i8, i8) -> i1
+requires attribute 'predicate'
+
+%2 = "arith.constant"() <{value = 1 : i16}> : () -> i8
+all of {value, result} have same type
+
+"cf.br"()[^last, ^last] : () -> () ^last:
+requires one successor
+"#;
+    implir_tests::check_refusals(before, cases, "return }");
+}
+
+#[test]
 fn missing_segment_sizes_are_zero() {
     let output = opt(&[], r#"%0 = "memref.alloc"() : () -> memref<2xf32>"#);
     assert!(output.contains("%alloc = memref.alloc() : memref<2xf32>"));
@@ -137,6 +161,10 @@ fn aliases_that_differ_only_in_their_digits_stay_apart() {
         "a99999999999",
         "7",
         "07",
+        "a999999999",
+        "a1000000001",
+        "longer_name1",
+        "longer_names1",
     ];
     let numbered = || names.iter().enumerate();
     let definitions: String = numbered()
@@ -148,7 +176,7 @@ fn aliases_that_differ_only_in_their_digits_stay_apart() {
         &format!("{definitions}module attributes {{t.a = [{uses}]}} {{}}"),
     );
     assert!(
-        output.contains("[0, 1, 2, 3, 4, 5, 6, 7, 8, 9]"),
+        output.contains("[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13]"),
         "{output}"
     );
 }

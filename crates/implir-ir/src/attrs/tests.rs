@@ -221,3 +221,21 @@ fn threads_agree_on_ids() {
     assert_eq!(a, b);
     assert!(a.iter().map(|attr| attr.as_i64().unwrap()).eq(0..2000));
 }
+
+#[test]
+fn a_string_and_a_symbol_of_one_name_differ() {
+    let name = crate::Name::new("f");
+    let (string, symbol) = (Attr::string("f"), Attr::nested_symbol(name, &[]));
+    assert_eq!(
+        (string.as_name(), string.as_flat_symbol()),
+        (Some(name), None)
+    );
+    assert_eq!(
+        (symbol.as_name(), symbol.as_flat_symbol()),
+        (None, Some(name))
+    );
+    assert_eq!(*string.kind(), crate::AttrKind::String(name, None));
+    assert_eq!(symbol.as_symbol().map(|symbol| symbol.leaf()), Some(name));
+    assert!(Attr::array(&[symbol]).mentions_symbols());
+    assert!(!Attr::array(&[string]).mentions_symbols());
+}

@@ -1,12 +1,13 @@
 //! The op printer. Its output is byte for byte that of `mlir-opt`.
 
 mod file;
+mod namer;
 mod names;
 mod op;
 mod region;
 mod stream;
 
-pub use names::Namer;
+pub use namer::Namer;
 pub use region::RegionStyle;
 
 use std::ops::{Deref, DerefMut};

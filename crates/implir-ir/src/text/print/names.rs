@@ -8,47 +8,13 @@ use std::ops::Range;
 use foldhash::fast::RandomState;
 use smallvec::SmallVec;
 
+use super::Namer;
 use crate::ir::NONE;
 use crate::syntax::continues_suffix;
 use crate::{
     BlockId, HashMap, IdMap, Op, OpId, Printer, Region, RegionId, ScopedTable, Value, ValueId,
     Values, share_out,
 };
-
-/// Collects the names that an op suggests for its results.
-#[derive(Default)]
-pub struct Namer {
-    text: String,
-    /// A result's position, and where its name starts in `text`.
-    starts: Vec<(usize, usize)>,
-}
-
-impl Namer {
-    /// Suggests a name for the result at `index`. Call in increasing order of `index`.
-    pub fn name(&mut self, index: usize, name: &str) {
-        self.start(index).push_str(name);
-    }
-
-    /// As [`Namer::name`], for a name that is built by appending to the returned string.
-    pub fn start(&mut self, index: usize) -> &mut String {
-        self.starts.push((index, self.text.len()));
-        &mut self.text
-    }
-
-    /// Appends a number to the name that was started last.
-    pub fn append_number(&mut self, number: i64) -> &mut String {
-        self.text.push_str(itoa::Buffer::new().format(number));
-        &mut self.text
-    }
-
-    fn suggestion(&self, position: usize) -> &str {
-        let end = self
-            .starts
-            .get(position + 1)
-            .map_or(self.text.len(), |next| next.1);
-        &self.text[self.starts[position].1..end]
-    }
-}
 
 /// A name is made once and written at each use, most often as one eight-byte copy.
 #[derive(Clone, Copy, Default)]
@@ -335,9 +301,8 @@ impl Names {
             .def()
             .and_then(|def| def.hooks.result_names)
             .filter(|_| !self.generic);
-        self.namer.starts.clear();
+        self.namer.clear();
         if let Some(hook) = hook.filter(|_| !results.is_empty()) {
-            self.namer.text.clear();
             hook(op, &mut self.namer);
         }
         let label = match (results.len(), &self.namer.starts[..]) {

@@ -16,7 +16,6 @@ pub struct Op<'a> {
     kind: &'a OpKind,
     pub(super) ir: &'a Ir,
     pub(super) body: &'a Body,
-    data: &'a OpData,
     id: OpId,
 }
 
@@ -36,10 +35,8 @@ impl<'a> Op<'a> {
     #[inline]
     #[track_caller]
     pub(super) fn new(ir: &'a Ir, body: &'a Body, id: OpId) -> Self {
-        let data = body.op(id.index);
         Op {
-            kind: ir.context.kind(body.layout(data).kind),
-            data,
+            kind: ir.context.kind(body.layout(body.op(id.index)).kind),
             ir,
             body,
             id,
@@ -48,7 +45,7 @@ impl<'a> Op<'a> {
 
     #[inline]
     pub(super) fn data(self) -> &'a OpData {
-        self.data
+        &self.body.ops[self.id.index as usize]
     }
 
     #[inline(always)]

@@ -53,7 +53,7 @@ pub fn result_types(ir: &Ir, kind: &OpKind, state: &mut OpState) -> Result {
 #[inline(always)]
 fn operand_types(ir: &Ir, kind: &OpKind, def: &OpDef, state: &OpState) -> Result<Lists<Type>> {
     let (slot, total) = (kind.operand_segments_slot(), state.operands.len());
-    let mut types = Lists::new();
+    let mut types = Lists::EMPTY;
     if kind.operand_arities == Arities::Single && total == def.operands.len() {
         for (field, operand) in state.operands.iter().enumerate() {
             types.set(field, [ir.ty(*operand)]);

@@ -15,14 +15,11 @@ pub(crate) struct Lists<T, const SINGLES: usize = 8> {
 }
 
 impl<T: Copy, const SINGLES: usize> Lists<T, SINGLES> {
-    #[inline]
-    pub(crate) fn new() -> Self {
-        Self {
-            singles: [None; SINGLES],
-            items: SmallVec::new(),
-            spans: SmallVec::new(),
-        }
-    }
+    pub(crate) const EMPTY: Self = Self {
+        singles: [None; SINGLES],
+        items: SmallVec::new_const(),
+        spans: SmallVec::new_const(),
+    };
 
     #[inline(always)]
     pub(crate) fn get(&self, key: usize) -> &[T] {
@@ -98,10 +95,10 @@ impl Bindings {
     pub(super) fn new(def: &'static OpDef) -> Self {
         Self {
             def,
-            operands: Lists::new(),
-            types: Lists::new(),
-            regions: Lists::new(),
-            successors: Lists::new(),
+            operands: Lists::EMPTY,
+            types: Lists::EMPTY,
+            regions: Lists::EMPTY,
+            successors: Lists::EMPTY,
         }
     }
 

@@ -45,15 +45,12 @@ impl OpState {
     /// An op with nothing but the default values of its attributes.
     #[inline]
     pub fn new(kind: &OpKind, loc: Loc) -> Self {
-        // A copy of the slice would call `memcpy`, mostly for one item.
-        let mut properties = SmallVec::new();
-        (kind.default_properties().iter()).for_each(|default| properties.push(*default));
         OpState {
             kind: kind.id(),
             loc,
             operands: SmallVec::new(),
             results: SmallVec::new(),
-            properties,
+            properties: SmallVec::from_slice(kind.default_properties()),
             attributes: Vec::new(),
             regions: SmallVec::new(),
             successors: SmallVec::new(),
@@ -115,7 +112,7 @@ impl OpState {
         self.properties[slot] = Some(Attr::i32_array(sizes));
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn take_attribute_dictionary(&mut self) -> Option<Attr> {
         (!self.attributes.is_empty()).then(|| Attr::dictionary(self.attributes.drain(..)))
     }

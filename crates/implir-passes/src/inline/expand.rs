@@ -160,7 +160,7 @@ impl<'l> Expander<'l> {
     }
 
     fn run(&mut self, ir: &mut Ir, cursor: &mut Position) {
-        let mut copied = None;
+        let (mut copied, mut known) = (None, Vec::new());
         while let Some(frame) = self.frames.last_mut() {
             let (template, values, blocks) = (frame.template, frame.values, frame.blocks);
             let Some(step) = template.steps.get(frame.step) else {
@@ -182,8 +182,10 @@ impl<'l> Expander<'l> {
                     for slot in template.slots(&(operands.end..*end)) {
                         targets.extend(self.blocks[blocks + *slot as usize]);
                     }
-                    let known =
-                        self.read(template, values, if *is_late { &(0..0) } else { operands });
+                    known.clear();
+                    if !is_late {
+                        known.extend(self.values_in(template, values, operands));
+                    }
                     let copy = template
                         .shells
                         .create(ir, shell, (*cursor, loc), &known, &targets);
@@ -242,12 +244,19 @@ impl<'l> Expander<'l> {
     }
 
     #[inline(always)]
+    fn values_in(
+        &self,
+        template: &Template,
+        base: usize,
+        slots: &Range<u32>,
+    ) -> impl Iterator<Item = ValueId> {
+        let made =
+            move |slot: &u32| self.values[base + *slot as usize].expect("the value was made");
+        template.slots(slots).iter().map(made)
+    }
+
     fn read(&self, template: &Template, base: usize, slots: &Range<u32>) -> ValueList {
-        let mut values = ValueList::new();
-        for slot in template.slots(slots) {
-            values.push(self.values[base + *slot as usize].expect("the value was made"));
-        }
-        values
+        self.values_in(template, base, slots).collect()
     }
 
     #[inline]

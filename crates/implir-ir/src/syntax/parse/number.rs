@@ -36,7 +36,10 @@ impl Number<'_> {
     /// The magnitude of an integer literal, if it fits.
     #[inline]
     pub(super) fn magnitude(self) -> Option<u64> {
-        u64::from_str_radix(self.digits, self.radix()).ok()
+        match self.notation {
+            Notation::Hex => u64::from_str_radix(self.digits, 16).ok(),
+            _ => self.digits.parse().ok(),
+        }
     }
 
     /// The value of an integer literal in `ty`, if it fits. A signless type takes either reading.

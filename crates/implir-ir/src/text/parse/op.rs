@@ -37,10 +37,10 @@ impl<'s> OpParser<'s, '_> {
     pub(super) fn op(&mut self, block: BlockId) -> Result {
         let start = self.offset();
         // Few ops have more than one name.
-        let (first, mut others) = (
-            self.at_operand().then(|| self.result_name()).transpose()?,
-            Vec::new(),
-        );
+        let (mut first, mut others) = (None, Vec::new());
+        if self.at_operand() {
+            first = Some(self.result_name()?);
+        }
         while first.is_some() && !self.eat("=") {
             if !self.eat(",") {
                 return Err(self.error_missing("expected '=' after SSA name"));

@@ -1,6 +1,7 @@
 //! The op printer. Its output is byte for byte that of `mlir-opt`.
 
 mod file;
+mod label;
 mod namer;
 mod names;
 mod op;

@@ -9,38 +9,12 @@ use foldhash::fast::RandomState;
 use smallvec::SmallVec;
 
 use super::Namer;
+use super::label::{Label, Spelling};
 use crate::ir::NONE;
 use crate::syntax::continues_suffix;
 use crate::{
     BlockId, HashMap, IdMap, Op, OpId, Printer, Region, RegionId, ScopedTable, Value, ValueId,
     Values, share_out,
-};
-
-/// A name is made once and written at each use, most often as one eight-byte copy.
-#[derive(Clone, Copy, Default)]
-enum Label {
-    /// The value is not defined in what is being printed.
-    #[default]
-    Unknown,
-    /// The text, with its `%`, and its length.
-    Short([u8; 8], u8),
-    /// An index into [`Names::spans`].
-    Text(u32),
-}
-
-/// `%0` to `%99`, which are most of the names in most modules.
-static SMALL_NUMBERS: [Label; 100] = {
-    let mut labels = [Label::Unknown; 100];
-    let mut number = 0;
-    while number < 100 {
-        let (tens, units) = (b'0' + number / 10, b'0' + number % 10);
-        labels[number as usize] = match tens {
-            b'0' => Label::Short([b'%', units, 0, 0, 0, 0, 0, 0], 2),
-            _ => Label::Short([b'%', tens, units, 0, 0, 0, 0, 0], 3),
-        };
-        number += 1;
-    }
-    labels
 };
 
 #[derive(Clone, Copy, Default)]
@@ -260,11 +234,7 @@ impl Names {
     #[inline]
     fn next_number(&mut self) -> Label {
         self.counters.value += 1;
-        let number = self.counters.value - 1;
-        match SMALL_NUMBERS.get(number as usize) {
-            Some(label) => *label,
-            None => self.numbered("%", number),
-        }
+        self.numbered("%", self.counters.value - 1)
     }
 
     fn next_argument(&mut self) -> Label {
@@ -273,24 +243,14 @@ impl Names {
     }
 
     #[inline(always)]
-    fn numbered(&mut self, prefix: &str, mut number: u32) -> Label {
-        let len = prefix.len() + number.checked_ilog10().unwrap_or(0) as usize + 1;
-        let mut bytes = [0; 8];
-        if len > bytes.len() {
+    fn numbered(&mut self, prefix: &str, number: u32) -> Label {
+        Label::numbered(prefix, number).unwrap_or_else(|| {
             let start = self.text.len() as u32;
             self.text.push_str(&prefix[1..]);
             self.text.push_str(itoa::Buffer::new().format(number));
             self.spans.push(start..self.text.len() as u32);
-            return Label::Text(self.spans.len() as u32 - 1);
-        }
-        bytes[..prefix.len()].copy_from_slice(prefix.as_bytes());
-        let mut digits = 0u64;
-        for _ in prefix.len()..len {
-            digits = digits << 8 | u64::from(b'0' + (number % 10) as u8);
-            number /= 10;
-        }
-        let text = u64::from_le_bytes(bytes) | digits << (8 * prefix.len());
-        Label::Short(text.to_le_bytes(), len as u8)
+            Label::long(self.spans.len() as u32 - 1)
+        })
     }
 
     #[inline(always)]
@@ -380,7 +340,7 @@ impl Names {
             self.counters.conflict += 1;
             clashes = false;
         }
-        Label::Text(self.spans.len() as u32 - 1)
+        Label::long(self.spans.len() as u32 - 1)
     }
 
     fn spelling(&self, index: u32) -> &str {
@@ -418,18 +378,18 @@ impl Names {
     #[inline(always)]
     pub fn write_label(&self, value: ValueId, out: &mut Printer<'_>) -> Option<u32> {
         let name = self.values[value];
-        match name.label {
-            Label::Short(bytes, len) => {
+        match name.label.spelling() {
+            Spelling::Short(bytes, len) => {
                 let buffer = out.buffer();
-                let end = buffer.len() + usize::from(len);
+                let end = buffer.len() + len;
                 buffer.extend_from_slice(&bytes);
                 buffer.truncate(end);
             }
-            Label::Text(index) => {
+            Spelling::Long(index) => {
                 out.text("%");
                 out.text(self.spelling(index));
             }
-            Label::Unknown => {
+            Spelling::Unknown => {
                 out.text("<<UNKNOWN SSA VALUE>>");
                 return None;
             }

@@ -26,6 +26,7 @@ pub(super) fn scan(function: Op<'_>, symbols: &SymbolTables) -> Scan {
         nested: vec![],
         size: 0,
     };
+    function.warm_body();
     let origins = LazyCell::new(|| Origins::new(function));
     let mut walk = function.walk();
     while let Some(op) = walk.next() {

@@ -53,6 +53,7 @@ mod shell;
 mod state;
 mod value;
 mod walk;
+mod warm;
 
 pub use block::{Block, Region};
 pub use builder::{Builder, Position};

@@ -88,8 +88,10 @@ impl Op<'_> {
     /// Checks these functions, and then what is outside all functions.
     pub(crate) fn verify_rest(self, functions: &mut [OpId], symbols: &SymbolTables) -> Result {
         let (ir, start) = (self.ir(), || Verifier::new(Symbols::Whole(symbols)));
-        let check =
-            |verifier: &mut Verifier<'_>, op: &mut OpId| verifier.function(ir.op(*op)).err();
+        let check = |verifier: &mut Verifier<'_>, op: &mut OpId| {
+            ir.op(*op).warm_body();
+            verifier.function(ir.op(*op)).err()
+        };
         let errors = share_out(functions, |op| ir.op(*op).body_size(), start, check);
         Diagnostic::join(errors.into_iter().flatten())?;
         start().outside_functions(self)

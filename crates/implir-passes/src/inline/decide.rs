@@ -71,6 +71,7 @@ impl Decisions {
             is_called[target.index()] = true;
         }
         let study = |(): &mut (), node: &mut NodeId| {
+            ir.op(graph[*node].op).warm_body();
             let summary = is_called[node.index()].then(|| Summary::of(ir.op(graph[*node].op)));
             (summary.unwrap_or_default(), sites_of(ir, &graph[*node]))
         };
@@ -122,6 +123,7 @@ impl Decisions {
             lent,
         } = self;
         let (calls, function) = (&graph[node].calls, ir.op(graph[node].op));
+        function.warm_body();
         let mut caller = std::mem::take(&mut summaries[node.index()]);
         let own_ops = caller.ops;
         caller.reaches_unknown = calls.iter().any(|call| {

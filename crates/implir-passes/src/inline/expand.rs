@@ -51,7 +51,9 @@ impl<'d> Library<'d> {
         }
         missing.sort_unstable();
         let compile = |compiler: &mut Compiler<'_>, node: &mut NodeId| {
-            let body = body_of(ir.op(graph[*node].op)).expect("an accepted callee has a body");
+            let function = ir.op(graph[*node].op);
+            function.warm_body();
+            let body = body_of(function).expect("an accepted callee has a body");
             self.templates[node.index()].get_or_init(|| Box::new(compiler.compile(body)));
         };
         share_out(

@@ -124,6 +124,7 @@ impl Names {
             return;
         }
         self.values.clear();
+        function.warm_body();
         self.blocks.clear();
         self.edges.clear();
         self.text.clear();

@@ -273,10 +273,9 @@ impl<'s> Verifier<'s> {
 }
 
 pub(super) fn symbol_uses(op: Op<'_>, symbols: &SymbolTables) -> Result {
-    let user = op.interface::<SymbolUserOpInterface>();
-    match user.map(|user| user.verify_symbol_uses(symbols)) {
+    match op.interface::<SymbolUserOpInterface>() {
         // An unregistered op around it might be a symbol table, and then no name can be judged.
-        Some(Err(error)) if op.nearest_symbol_table().is_some() => Err(error),
+        Some(user) if op.nearest_symbol_table().is_some() => user.verify_symbol_uses(symbols),
         _ => Ok(()),
     }
 }
